@@ -1,0 +1,1 @@
+"""Detection measures, statistics, and verdicts against the published values."""

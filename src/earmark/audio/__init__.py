@@ -1,0 +1,1 @@
+"""Sound in: files, arrays and blocks."""

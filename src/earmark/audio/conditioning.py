@@ -1,0 +1,58 @@
+"""From anyone's samples to what a model hears: float, without DC, at the model's rate."""
+
+import math
+
+import numba
+import numpy as np
+import soxr
+from numpy.typing import ArrayLike
+
+from earmark.errors import EarmarkError
+
+DC_CUTOFF_HZ = 5.0
+# A signal that holds one value for this long is digital silence, whatever the value.
+STILL_S = 0.02
+
+
+def as_frames(samples: ArrayLike) -> np.ndarray:
+    """Return `(frames,)` or `(frames, channels)` samples as a 2-D array, without copying."""
+    array = np.asarray(samples)
+    if array.dtype.kind not in "fiu" or array.ndim not in (1, 2):
+        raise EarmarkError("samples must be real numbers of shape (frames,) or (frames, channels)")
+    return array[:, None] if array.ndim == 1 else array
+
+
+class Conditioner:
+    """Turns blocks of one channel into float32 blocks at `target_rate`. Digital silence becomes exact zeros."""
+
+    def __init__(self, rate: float, target_rate: int) -> None:
+        self._pole = math.exp(-2 * math.pi * DC_CUTOFF_HZ / rate)
+        self._still_samples = round(STILL_S * rate)
+        self._state = np.array([np.nan, 0.0, 0.0])
+        self._resampler = soxr.ResampleStream(rate, target_rate, 1)
+
+    def push(self, block: np.ndarray, *, last: bool = False) -> np.ndarray:
+        scale = 1.0 if block.dtype.kind == "f" else 2.0 ** (1 - 8 * block.dtype.itemsize)
+        block = np.ascontiguousarray(block, np.float64)
+        if not np.isfinite(block).all():
+            raise EarmarkError("the samples include NaN or infinity")
+        centred = _remove_dc(block, scale, self._pole, self._still_samples, self._state)
+        return self._resampler.resample_chunk(centred, last=last)
+
+
+@numba.njit(cache=True, nogil=True)
+def _remove_dc(
+    block: np.ndarray, scale: float, pole: float, still_samples: int, state: np.ndarray
+) -> np.ndarray:
+    centred = np.empty(len(block), np.float32)
+    previous, output, still = state
+    if len(block) and np.isnan(previous):
+        previous = block[0]
+    for index in range(len(block)):
+        change = block[index] - previous
+        previous = block[index]
+        still = still + 1 if change == 0 else 0
+        output = 0.0 if still >= still_samples else pole * output + change
+        centred[index] = scale * output
+    state[0], state[1], state[2] = previous, output, still
+    return centred

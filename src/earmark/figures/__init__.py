@@ -1,0 +1,1 @@
+"""One function a figure: a table in, a Figure out."""

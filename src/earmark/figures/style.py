@@ -1,0 +1,45 @@
+"""The one look of every figure. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from cycler import cycler
+from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#E69F00", "#009E73", "#CC79A7"
+RED, SKY, GREY, BLACK = "#D55E00", "#56B4E9", "#808080", "#000000"
+MODEL_COLOURS = {"paper": BLUE, "adaptive": RED, "kayser": GREEN, "loudness": GREY}
+EXPERIMENT_COLOURS = {"music": BLUE, "nature": GREEN, "speech": ORANGE}
+WIDTH_IN = 7.2
+
+_RC: dict[Any, Any] = {
+    "font.size": 8,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY, BLACK]),
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4,
+    "legend.frameon": False,
+    "image.cmap": "magma",
+    "figure.constrained_layout.use": True,
+    "savefig.dpi": 200,
+    "pdf.fonttype": 42,
+}
+
+
+def style() -> AbstractContextManager[None]:
+    """Draw and save inside this context."""
+    return mpl.rc_context(_RC)
+
+
+def new_figure(height_in: float, rows: int = 1, columns: int = 1, **subplots: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(WIDTH_IN, height_in))
+    return figure, figure.subplots(rows, columns, **subplots)
+
+
+def save_figure(figure: Figure, path: str | Path) -> None:
+    # Without a date, the same data gives the same file.
+    figure.savefig(path, metadata={"CreationDate": None} if Path(path).suffix == ".pdf" else None)

@@ -1,0 +1,1 @@
+"""Salience models behind one interface."""

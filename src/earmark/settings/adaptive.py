@@ -1,0 +1,7 @@
+"""Schema of the `adaptive` section."""
+
+from earmark.settings import Settings
+
+
+class AdaptiveSettings(Settings):
+    pass

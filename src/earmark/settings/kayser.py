@@ -1,0 +1,7 @@
+"""Schema of the `kayser` section."""
+
+from earmark.settings import Settings
+
+
+class KayserSettings(Settings):
+    pass

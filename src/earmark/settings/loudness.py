@@ -1,0 +1,7 @@
+"""Schema of the `loudness` section."""
+
+from earmark.settings import Settings
+
+
+class LoudnessSettings(Settings):
+    pass

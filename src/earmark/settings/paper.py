@@ -1,0 +1,7 @@
+"""Schema of the `paper` section."""
+
+from earmark.settings import Settings
+
+
+class PaperSettings(Settings):
+    pass

@@ -1,0 +1,7 @@
+"""Schema of the `stimuli` section."""
+
+from earmark.settings import Settings
+
+
+class StimuliSettings(Settings):
+    pass

@@ -1,0 +1,20 @@
+for module, names in FIGURES.items():
+
+    rule:
+        name:
+            f"draw_{module}"
+        input:
+            expand("results/figures/{name}.csv", name=names),
+        output:
+            expand("results/figures/{name}.{kind}", name=names, kind=["png", "pdf"]),
+        log:
+            f"results/logs/draw_{module}.log",
+        threads: 1
+        resources:
+            mem_mb=1000,
+            runtime=5,
+        params:
+            module=f"earmark.figures.{module}",
+            code=code("draw.py", f"earmark.figures.{module}"),
+        script:
+            "../scripts/draw.py"

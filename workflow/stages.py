@@ -1,0 +1,89 @@
+"""Where each stage's results live, so that a sweep shares work by content.
+
+A stage is known by the config keys that it and the stages before it read. With the study's own values its
+files lie directly under results/; with any others, under results/cache/<digest of those values>/.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import Any
+
+Values = dict[str, Any]
+Wildcards = Mapping[str, str]
+PLACE_PATTERN = r"(cache/[0-9a-f]+/)?"
+
+
+@dataclass
+class Plan:
+    """The study's config and those of a sweep's points, as plain values."""
+
+    study: Values
+    points: list[Values] = field(default_factory=list)
+
+    def stage(self, *keys: str, after: Sequence["Stage"] = ()) -> "Stage":
+        """Declare a stage. A key may end in a wildcard, as in "stimuli.{experiment}"."""
+        return Stage(self, keys, after)
+
+
+class Stage:
+    """A rule of the stage writes to "results/{place}...", and reads other stages' files through `reads`."""
+
+    def __init__(self, plan: Plan, keys: Sequence[str], after: Sequence["Stage"]) -> None:
+        self._plan = plan
+        self._own_keys = keys
+        self._keys = sorted({*keys, *(key for stage in after for key in stage._keys)})
+        self._places: dict[tuple[int, tuple[str, ...]], str] = {}
+
+    def settings(self, wildcards: Wildcards) -> Values:
+        """The values of the stage's own keys, each under the last part of its name, for a rule's params."""
+        values = self._config(wildcards)
+        return {
+            key.split(".")[-1].strip("{}"): _lookup(values, _filled(key, wildcards)) for key in self._own_keys
+        }
+
+    def reads(self, stage: "Stage", path: str, **fixed: str | Sequence[str]) -> Callable[[Wildcards], Any]:
+        """An input function for a file of `stage`. A wildcard fixed to a list gives a list of files."""
+
+        def locate(wildcards: Wildcards) -> str | list[str]:
+            return stage.files(self._config(wildcards), path, **{**wildcards, **fixed})
+
+        return locate
+
+    def files(self, values: Values, path: str, **wildcards: Any) -> Any:
+        """Where this stage keeps `path` under the config `values`."""
+        for name, choices in wildcards.items():
+            if not isinstance(choices, str):
+                found = [self.files(values, path, **{**wildcards, name: choice}) for choice in choices]
+                return [file for each in found for file in ([each] if isinstance(each, str) else each)]
+        return f"results/{self.place(values, wildcards)}{path.format(**wildcards)}"
+
+    def place(self, values: Values, wildcards: Wildcards) -> str:
+        keys = tuple(_filled(key, wildcards) for key in self._keys)
+        if (id(values), keys) not in self._places:
+            ours, study = ({key: _lookup(each, key) for key in keys} for each in (values, self._plan.study))
+            digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()[:12]
+            self._places[id(values), keys] = "" if ours == study else f"cache/{digest}/"
+        return self._places[id(values), keys]
+
+    def _config(self, wildcards: Wildcards) -> Values:
+        wildcards = dict(wildcards)
+        candidates = (self._plan.study, *self._plan.points)
+        return next(
+            values for values in candidates if self.place(values, wildcards) == wildcards.get("place", "")
+        )
+
+
+def _filled(key: str, wildcards: Wildcards) -> str:
+    """Fill in a key's wildcard. A job that spans all its values depends on the whole section."""
+    section, _, last = key.rpartition(".")
+    if not last.startswith("{"):
+        return key
+    name = last.strip("{}")
+    return f"{section}.{wildcards[name]}" if name in dict(wildcards) else section
+
+
+def _lookup(values: Values, key: str) -> Any:
+    return reduce(lambda section, name: section[name], key.split("."), values)
