@@ -23,7 +23,7 @@ def as_frames(samples: ArrayLike) -> np.ndarray:
 
 
 class Conditioner:
-    """Turns blocks of one channel into float32 blocks at `target_rate`. Digital silence becomes exact zeros."""
+    """Turns blocks of one channel into float32 at `target_rate`. Digital silence becomes exact zeros."""
 
     def __init__(self, rate: float, target_rate: int) -> None:
         self._pole = math.exp(-2 * math.pi * DC_CUTOFF_HZ / rate)

@@ -1,0 +1,64 @@
+"""The `earmark` command.
+
+`earmark NAME` is the function NAME of the module NAME in this package. Those modules import the library
+inside that function, so that `--help` loads none of it.
+"""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Annotated
+
+import typer
+
+from earmark.cli.messages import complain
+from earmark.errors import EarmarkError
+
+INTERRUPTED = 128 + signal.SIGINT
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit: 0 on success, 1 on bad input, 2 on bad usage, 130 on Ctrl-C."""
+    # Commands spread their own work over the cores; idle BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        _application()(arguments, prog_name="earmark")
+    except (EarmarkError, OSError) as error:
+        complain(error)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _application() -> typer.Typer:
+    application = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    application.callback()(_earmark)
+    for name in (module.name for module in iter_modules(__path__)):
+        module = import_module(f"{__name__}.{name}")
+        if hasattr(module, name):
+            application.command(context_settings=getattr(module, "CONTEXT", None))(getattr(module, name))
+    return application
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"earmark {version('earmark')}")
+        raise typer.Exit
+
+
+def _earmark(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """What in this sound grabs a listener's attention, and when?"""
