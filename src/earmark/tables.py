@@ -1,0 +1,177 @@
+"""Tables as people and spreadsheets save them, and CSV that is safe to open in one."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from charset_normalizer import from_bytes
+
+from earmark.errors import EarmarkError
+from earmark.files import staged
+
+MAX_BYTES = 200_000_000
+HEADER_WITHIN_ROWS = 100
+SEPARATORS = ",;\t|"
+# Left to guess among all code pages, the detector misreads the odd accented name in a short file.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# What a spreadsheet would run as a formula, and text that already looks as if it were guarded.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+Rows = list[tuple[int, list[str]]]
+
+
+def read_table(
+    path: str | Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    aliases: Mapping[str, Sequence[str]] | None = None,
+) -> pd.DataFrame:
+    """Return the wanted columns of a CSV, TSV or xlsx file as stripped text, "" where a cell is empty.
+
+    The header is the first row that has every `required` column, under its own name or else one of its
+    `aliases`, whatever the case, spaces and punctuation. An `optional` column that is absent is left out.
+    The index says where each row is, for messages: "row 7", or "sheet 'B', row 7" among several sheets.
+    """
+    spellings = {name: [name, *(aliases or {}).get(name, ())] for name in (*required, *optional)}
+    tables: dict[str, pd.DataFrame] = {}
+    nearest = list(required)
+    for sheet, rows in _readings(Path(path), tables):
+        for start, (_, cells) in enumerate(rows[:HEADER_WITHIN_ROWS]):
+            columns = _matched(cells, spellings)
+            missing = [name for name in required if name not in columns]
+            nearest = min(nearest, missing, key=len)
+            if not missing:
+                tables[sheet] = _body(path, rows[start:], columns)
+                break
+    if not tables:
+        raise EarmarkError(
+            f"{path}: no column named {', '.join(nearest)}; the header needs {', '.join(required)}"
+        )
+    if len(tables) > 1:
+        tables = {sheet: table.rename(f"sheet {sheet!r}, ".__add__) for sheet, table in tables.items()}
+    return pd.concat(tables.values()).fillna("")
+
+
+def read_text(path: str | Path) -> str:
+    """Return a text file's content, whether it was saved as UTF-8, UTF-16 or Windows text."""
+    return _decoded(path, _content(Path(path)))
+
+
+def csv_text(table: pd.DataFrame, *, separator: str = ",", header: bool = True) -> str:
+    """Return CSV with an apostrophe, which `read_table` drops, before text that a spreadsheet would run."""
+    guarded = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        guarded[name] = table[name].astype(object).map(_guarded)
+    return guarded.to_csv(index=False, sep=separator, header=header, lineterminator="\n")
+
+
+def write_csv(table: pd.DataFrame, path: str | Path, *, separator: str = ",") -> None:
+    with staged(path) as scratch:
+        scratch.write_text(csv_text(table, separator=separator), encoding="utf-8", newline="")
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _clean(cell: str) -> str:
+    cell = cell.strip().strip("\ufeff\u200b")
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise EarmarkError(f"{path}: a table may be at most {MAX_BYTES // 10**6} MB")
+        return path.read_bytes()
+    except OSError as error:
+        raise EarmarkError(f"{path}: {error.strerror}") from None
+
+
+def _decoded(path: str | Path, content: bytes) -> str:
+    text = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if text is None or "\0" in str(text):
+        raise EarmarkError(f"{path}: not a table that Earmark reads; save it as CSV (UTF-8) or xlsx")
+    return str(text)
+
+
+def _readings(path: Path, found: Mapping[str, object]) -> Iterator[tuple[str, Rows]]:
+    """Yield each sheet of a workbook, or a text file split by each separator until a table is `found`."""
+    content = _content(path)
+    if content.startswith(b"PK\x03\x04"):
+        yield from _sheets(path, content)
+        return
+    text = _decoded(path, content)
+    for separator in SEPARATORS:
+        if not found and separator in text + ",":
+            yield "", _split(path, text, separator)
+
+
+def _split(path: Path, text: str, separator: str) -> Rows:
+    try:
+        rows = _filled(
+            csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+        )
+    except csv.Error as error:
+        raise EarmarkError(f"{path}: not a table: {error}; is a quotation mark left open?") from None
+    if text.count('"') % 2 and rows and "\n" in rows[-1][1][-1]:
+        raise EarmarkError(f"{path}, row {rows[-1][0]}: a quotation mark is left open")
+    return rows
+
+
+def _sheets(path: Path, content: bytes) -> list[tuple[str, Rows]]:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            sheets = pd.read_excel(
+                io.BytesIO(content), None, header=None, dtype=str, na_filter=False, engine="openpyxl"
+            )
+    except Exception:  # a damaged workbook fails in the zip, XML or spreadsheet layer, each in its own way
+        raise EarmarkError(f"{path}: not a readable xlsx workbook; save it as xlsx or CSV") from None
+    return [(name, _filled(sheet.fillna("").to_numpy())) for name, sheet in sheets.items()]
+
+
+def _filled(rows: Iterable[Iterable[str]]) -> Rows:
+    cleaned = ([_clean(cell) for cell in row] for row in rows)
+    return [(number, cells) for number, cells in enumerate(cleaned, 1) if any(cells)]
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def _matched(cells: list[str], spellings: Mapping[str, Sequence[str]]) -> dict[str, list[int]]:
+    """Where each wanted column is, by the first of its spellings that occurs."""
+    keys = [_key(cell) for cell in cells]
+    used = {name: [key for key in map(_key, names) if key in keys] for name, names in spellings.items()}
+    return {
+        name: [at for at, key in enumerate(keys) if key == hits[0]] for name, hits in used.items() if hits
+    }
+
+
+def _body(path: str | Path, rows: Rows, columns: Mapping[str, list[int]]) -> pd.DataFrame:
+    (header_number, header), *body = rows
+    for name, places in columns.items():
+        if len(places) > 1:
+            raise EarmarkError(f"{path}, row {header_number}: {len(places)} columns are named {name}")
+    width = len(header)
+    body = [(number, cells) for number, cells in body if cells != header]  # files joined end to end
+    for number, cells in body:
+        if any(cells[width:]) or any("\n" in cells[at] for (at,) in columns.values() if at < len(cells)):
+            raise EarmarkError(
+                f"{path}, row {number}: the cells do not line up with the header; "
+                "look for a stray separator, line break or quotation mark"
+            )
+    return pd.DataFrame(
+        {
+            name: [cells[at] if at < len(cells) else "" for _, cells in body]
+            for name, (at,) in columns.items()
+        },
+        index=pd.Index([f"row {number}" for number, _ in body], dtype=str),
+        dtype=str,
+    )
