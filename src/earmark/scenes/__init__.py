@@ -1,0 +1,1 @@
+"""The sound bank, and the scenes of the listening experiments."""

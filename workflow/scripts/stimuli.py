@@ -1,0 +1,7 @@
+from earmark.scenes.bank import Bank
+from earmark.scenes.experiments import COMPOSERS, compose
+
+settings, experiment = snakemake.params.settings, snakemake.wildcards.experiment
+design = COMPOSERS[experiment].schema(**settings["experiment"])
+stimuli = compose(experiment, design, Bank(settings["bank"]), settings["trials"], snakemake.wildcards.trials)
+stimuli.save(snakemake.output[0])
