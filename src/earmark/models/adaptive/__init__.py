@@ -1,0 +1,1 @@
+"""The `adaptive` model: deviance from the remembered background, weighed by a small network."""
