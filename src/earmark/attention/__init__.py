@@ -1,0 +1,1 @@
+"""Wrigley and Brown's oscillator model of selective attention."""

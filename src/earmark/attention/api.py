@@ -1,0 +1,90 @@
+"""What a listener attends to in a sound, by the oscillator model."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import xarray as xr
+from numpy.typing import ArrayLike
+
+from earmark.attention.focus import Focus, FocusLike
+from earmark.attention.listener import Heard, listen
+from earmark.attention.model import Response, centres_hz
+from earmark.audio.conditioning import as_frames
+from earmark.config import Changes, Config, load_config
+from earmark.models.registry import DEFAULT_MODEL
+from earmark.models.runner import BLOCK_SAMPLES
+
+
+def attend(
+    samples: ArrayLike,
+    rate: float,
+    focus_hz: FocusLike = None,
+    *,
+    sound: bool = False,
+    config: Changes = None,
+    model: str = DEFAULT_MODEL,
+    weights: str | Path | None = None,
+) -> xr.Dataset:
+    """Return `segment`, `active` and `attended` over `time` (s) and `frequency` (Hz), and `ali`, `f0`,
+    `focus_hz` and `build_up` over `time`.
+
+    `focus_hz` is a frequency; or None, for the salience `model` to steer; or a schedule of either, such as
+    `[(0, 440), (5, None)]` in (seconds, Hz). With `sound=True`, `sound` is the attended stream over `sample`
+    and `channel`, at the rate in its `rate` attribute.
+    """
+    samples, settings = as_frames(samples), load_config(config)
+    oscillators = settings.attention.model
+    blocks = (samples[start : start + BLOCK_SAMPLES] for start in range(0, len(samples), BLOCK_SAMPLES))
+    heard = attend_blocks(blocks, rate, samples.shape[1], focus_hz, settings, model, weights)
+    if sound:
+        from earmark.attention.resynthesis import Resynthesis
+
+        resynthesis = Resynthesis(oscillators, samples.shape[1])
+    responses, sounds = [], []
+    for part in heard:
+        responses.append(part.response)
+        if sound:
+            sounds.append(resynthesis.push(part.samples, part.response.attended, last=part.last))
+    response = Response.joined(responses)
+    del responses
+
+    plane, hertz = ("time", "frequency"), {"units": "Hz"}
+    step_s = oscillators.correlogram.hop / oscillators.periphery.rate
+    result = xr.Dataset(
+        {
+            "segment": (plane, response.segment),
+            "active": (plane, response.active),
+            "attended": (plane, response.attended),
+            "ali": ("time", response.ali),
+            "f0": ("time", response.f0, hertz),
+            "focus_hz": ("time", response.focus_hz, hertz),
+            "build_up": ("time", response.build_up),
+        },
+        coords={
+            "time": ("time", np.arange(len(response.ali)) * step_s, {"units": "s"}),
+            "frequency": ("frequency", centres_hz(oscillators.periphery), hertz),
+        },
+        attrs={"step_s": step_s},
+    )
+    if sound:
+        result["sound"] = ("sample", "channel"), np.concatenate(sounds), {"rate": oscillators.periphery.rate}
+    return result
+
+
+def attend_blocks(
+    blocks: Iterable[np.ndarray],
+    rate: float,
+    channels: int,
+    focus_hz: FocusLike,
+    config: Config,
+    model: str = DEFAULT_MODEL,
+    weights: str | Path | None = None,
+) -> Iterator[Heard]:
+    """The same for `(samples, channels)` blocks of a sound of any length, in bounded memory."""
+    focus, salience = Focus(focus_hz, config.attention.model), None
+    if focus.needs_salience:
+        from earmark.api import Stream
+
+        salience = Stream(rate, channels=channels, model=model, config=config, weights=weights)
+    return listen(blocks, rate, channels, config.attention.model, focus, salience)

@@ -1,0 +1,81 @@
+"""Attentional interest: how strongly each oscillator drives the attentional leaky integrator."""
+
+import numba
+import numpy as np
+
+from earmark.attention.grouping import Segments
+from earmark.settings.attention import OscillatorSettings
+
+
+class Interest:
+    """T = 1 - L(1 - A): even at first, narrowing to a Gaussian A about the focus as the build-up L grows."""
+
+    def __init__(self, settings: OscillatorSettings) -> None:
+        self._settings = settings.interest
+        self._reach = settings.segments.width // 2
+        self._channels = np.arange(settings.periphery.channels)
+        # The build-up, the frames since the last segment, and the last focus (infinite at the start).
+        self._state = np.array([self._settings.start, 0 if self._settings.start else np.inf, np.inf])
+
+    def push(self, segments: Segments, focus: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return T (frames, channels) and L (frames,). `focus` is a channel for each frame, NaN for none."""
+        own = self._settings
+        growth, decay = own.rate * own.growth, own.rate * own.decay
+        sounding = np.asarray(segments.centre.any(axis=1))
+        build_up = _build_up(
+            sounding, focus, growth, decay, own.hold_frames, own.width, own.reset, self._state
+        )
+        places, which = np.unique(focus, return_inverse=True)
+        shapes = np.exp(-0.5 * ((self._channels - places[:, None]) / own.width) ** 2)
+        weights = _weights(segments.centre, focus, shapes, which, build_up, self._reach, own.rival_weight)
+        return weights, build_up
+
+
+@numba.njit(cache=True, nogil=True)
+def _build_up(
+    sounding: np.ndarray,
+    focus: np.ndarray,
+    growth: float,
+    decay: float,
+    hold: float,
+    width: float,
+    reset: float,
+    state: np.ndarray,
+) -> np.ndarray:
+    build_up = np.empty(len(focus), np.float32)
+    level, quiet, previous = state
+    for frame, place in enumerate(focus):
+        moved = abs(place - previous) > width or np.isnan(place) != np.isnan(previous)
+        if moved and not np.isinf(previous):
+            level *= 1 - reset
+        previous = place
+        quiet = 0 if sounding[frame] else quiet + 1
+        level += growth * (1 - level) if quiet <= hold else -decay * level
+        build_up[frame] = level
+    state[0], state[1], state[2] = level, quiet, previous
+    return build_up
+
+
+@numba.njit(cache=True, nogil=True)
+def _weights(
+    centre: np.ndarray,
+    focus: np.ndarray,
+    shapes: np.ndarray,
+    which: np.ndarray,
+    build_up: np.ndarray,
+    reach: int,
+    rival_weight: float,
+) -> np.ndarray:
+    weights = np.ones(centre.shape, np.float32)
+    for frame, place in enumerate(focus):
+        if np.isnan(place):
+            continue
+        nearest = np.inf
+        for channel in range(centre.shape[1]):
+            if centre[frame, channel] and abs(channel - place) < abs(nearest - place):
+                nearest = channel
+        shape = shapes[which[frame]]
+        for channel in range(centre.shape[1]):
+            interest = shape[channel] * (1.0 if abs(channel - nearest) <= reach else rival_weight)
+            weights[frame, channel] = 1 - build_up[frame] * (1 - interest)
+    return weights

@@ -1,0 +1,1 @@
+"""Models of the ear, and the features computed from them."""
