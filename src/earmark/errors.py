@@ -1,5 +1,17 @@
 """The one exception that Earmark raises on purpose."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class EarmarkError(ValueError):
     """Bad input. The message names the cause and is fit to show without a traceback."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Begin the message of any EarmarkError with the file that it is about."""
+    try:
+        yield
+    except EarmarkError as error:
+        raise EarmarkError(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None

@@ -4,50 +4,58 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from io import BufferedReader
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import Any, Self
 
 import av
 import numpy as np
 
-from earmark.errors import EarmarkError
+from earmark.audio.integrity import HEAD_BYTES, promised_s, require_whole
+from earmark.errors import EarmarkError, naming
 
 STDIN = "-"
 BLOCK_FRAMES = 1 << 16
+LIVE_BLOCK_S = 0.1
 # FFmpeg reads the open file and nothing else: a playlist cannot send it to another file or to a URL.
-_OPTIONS = {"protocol_whitelist": "none"}
+_LOCAL_ONLY = {"protocol_whitelist": "none"}
+_MP3_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN")
 
 
 class AudioReader:
     """The first sound track of a local file, or of standard input for `-`, decoded block by block.
 
-    with AudioReader(path) as audio:
-        for block in audio:  # float32 (frames, audio.channels) at audio.rate
-            ...
+    Use it in a `with` statement, and iterate over it once for float32 `(frames, channels)` blocks.
+    `name` stands for the path in messages.
     """
 
     rate: int
     channels: int
+    sample_format: str  # as decoded, in FFmpeg's terms: u8, s16, s32, s64, flt or dbl
     duration_s: float | None  # as far as the header tells
 
-    def __init__(self, path: str | Path, block_frames: int = BLOCK_FRAMES) -> None:
-        self.path = path
-        self._block_frames = block_frames
-        with ExitStack() as stack, self._named_errors():
+    def __init__(self, path: str | Path, name: str | None = None) -> None:
+        self.name = name or ("standard input" if path == STDIN else str(path))
+        self._decoded_s = 0.0
+        with ExitStack() as stack, self._explained("not audio, or cut off before its header ends"):
             file = stack.enter_context(_open(path))
-            self._container = stack.enter_context(
-                av.open(file, "r", container_options=_OPTIONS, metadata_errors="replace")
-            )
+            head = file.peek(HEAD_BYTES)
+            if not head:
+                raise EarmarkError("the file is empty")
+            self._live = not file.seekable()
+            self._container = stack.enter_context(_demuxer(file, head))
             if not self._container.streams.audio:
                 raise EarmarkError("has no sound track")
-            self._frames = self._container.decode(audio=0)
+            self._promised_s = promised_s(self._container)
+            self._frames = self._decode(big_endian=head.startswith(b"RIFX"))
             first = next(self._frames, None)
             if first is None:
                 raise EarmarkError("holds no samples")
             self._first = first
             self.rate, self.channels = first.sample_rate, first.layout.nb_channels
-            self.duration_s = self._container.duration and self._container.duration / av.time_base
+            self.sample_format = first.format.packed.name
+            self.duration_s = None if self._live else (self._container.duration or 0) / av.time_base or None
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -57,20 +65,68 @@ class AudioReader:
         self._stack.close()
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        with self._named_errors():
-            to_float = av.AudioResampler("flt", frame_size=self._block_frames)
-            for frame in chain([self._first], self._frames, [None]):
-                for block in to_float.resample(frame):
-                    yield block.to_ndarray().reshape(-1, self.channels)
+        size = round(LIVE_BLOCK_S * self.rate) if self._live else BLOCK_FRAMES
+        yield from self._lead_in()
+        with self._explained("damaged or cut off at {:.1f} s"):
+            waiting = av.AudioFifo()
+            for frame in chain([self._first], self._frames):
+                frame.pts = None
+                try:
+                    waiting.write(frame)
+                except ValueError:
+                    raise EarmarkError(
+                        f"damaged, or changes its sample rate or channels, at {self._decoded_s:.1f} s"
+                    ) from None
+                if waiting.samples >= size:
+                    yield self._as_float(waiting.read())
+            if waiting.samples:
+                yield self._as_float(waiting.read())
+            if self._decoded_s < self._promised_s:
+                raise EarmarkError(f"damaged or cut off: only {self._decoded_s:.1f} s of it can be read")
+
+    def _decode(self, *, big_endian: bool) -> Iterator[av.AudioFrame]:
+        track = self._container.streams.audio[0]
+        decoder: Any = track.codec_context
+        if decoder is None:
+            raise EarmarkError("its sound is in an encoding that FFmpeg does not read")
+        if big_endian and decoder.name.endswith("le"):  # FFmpeg would take the samples for little-endian
+            decoder = av.CodecContext.create(f"{decoder.name[:-2]}be", "r")
+            decoder.sample_rate, decoder.layout = track.sample_rate, track.layout
+        for packet in self._container.demux(track):
+            try:
+                yield from decoder.decode(packet)
+            except av.InvalidDataError:
+                if not bytes(packet).startswith(_MP3_TAGS):  # as left between files joined end to end
+                    raise
+
+    def _lead_in(self) -> Iterator[np.ndarray]:
+        """The silence before a sound track that starts after its picture."""
+        pictures = [track.start_time * track.time_base for track in self._container.streams.video if track.start_time is not None and track.frames != 1 and track.average_rate]
+        late = round((self._first.time - min(pictures)) * self.rate) if pictures and self._first.time else 0
+        for start in range(0, late, BLOCK_FRAMES):
+            yield np.zeros((min(BLOCK_FRAMES, late - start), self.channels), np.float32)
+
+    def _as_float(self, frame: Any) -> np.ndarray:
+        self._decoded_s += frame.samples / self.rate
+        raw = frame.to_ndarray()
+        raw = raw.T if frame.format.is_planar else raw.reshape(-1, self.channels)
+        block = raw.astype(np.float32, copy=False)
+        if raw.dtype.kind != "f":
+            block *= 2.0 ** (1 - 8 * raw.itemsize)
+            block -= raw.dtype.kind == "u"
+        return block
 
     @contextmanager
-    def _named_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except (av.FFmpegError, OSError) as error:
-            raise EarmarkError(f"{self.path}: {error.strerror}") from None
-        except EarmarkError as error:
-            raise EarmarkError(f"{self.path}: {error}") from None
+    def _explained(self, unreadable: str) -> Iterator[None]:
+        with naming(self.name):
+            try:
+                yield
+            except av.error.PatchWelcomeError:
+                raise EarmarkError("its sound is in an encoding that FFmpeg does not read") from None
+            except av.FFmpegError:
+                raise EarmarkError(unreadable.format(self._decoded_s)) from None
+            except OSError as error:
+                raise EarmarkError(error.strerror) from None
 
 
 def read_audio(path: str | Path) -> tuple[np.ndarray, int]:
@@ -79,8 +135,21 @@ def read_audio(path: str | Path) -> tuple[np.ndarray, int]:
         return np.concatenate(list(audio)), audio.rate
 
 
-def _open(path: str | Path) -> BinaryIO:
+def _open(path: str | Path) -> BufferedReader:
     # Opened by descriptor, so that FFmpeg sees no name and goes by the content alone.
     with ExitStack() as stack:
-        file = sys.stdin if str(path) == STDIN else stack.enter_context(Path(path).open("rb"))
-        return os.fdopen(os.dup(file.fileno()), "rb", buffering=0)
+        file = sys.stdin if path == STDIN else stack.enter_context(Path(path).open("rb"))
+        return os.fdopen(os.dup(file.fileno()), "rb")
+
+
+def _demuxer(file: BufferedReader, head: bytes) -> Any:
+    if file.seekable():
+        size = require_whole(file, head)
+        # The length in a plain WAV's header wraps round at 4 GiB.
+        outgrown = head.startswith(b"RIFF") and size > 1 << 32
+        buffer_size, options = 1 << 16, {"max_size": str(1 << 18), "ignore_length": str(int(outgrown))}
+    else:
+        buffer_size, options = 1 << 10, {"analyzeduration": "100000"}
+    return av.open(
+        file, "r", container_options=_LOCAL_ONLY | options, buffer_size=buffer_size, metadata_errors="replace"
+    )
