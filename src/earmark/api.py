@@ -1,22 +1,65 @@
 """Salience of a whole sound, or of a live one."""
 
-from functools import partial
+from collections.abc import Iterable, Iterator
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
 from earmark.audio.conditioning import as_frames
+from earmark.audio.decode import AudioReader
 from earmark.config import Changes, load_config
+from earmark.detection.curves import CurveResampler, require_curve_rate
+from earmark.detection.events import Event, Finder, event_table
+from earmark.detection.moments import Pile, moments
+from earmark.detection.rules import MIN_GAP_S, Rules
+from earmark.errors import EarmarkError
 from earmark.models.base import Frames
-from earmark.models.registry import DEFAULT_MODEL, model_class
-from earmark.models.runner import Runner
-from earmark.models.weights import Weights
+from earmark.models.choice import Choice
+from earmark.models.registry import DEFAULT_MODEL
+from earmark.models.runner import BLOCK_SAMPLES, Runner
+
+
+def salience(
+    sound: ArrayLike | str | PathLike[str],
+    rate: float | None = None,
+    model: str = DEFAULT_MODEL,
+    *,
+    config: Changes = None,
+    weights: str | Path | None = None,
+    curve_rate: float | None = None,
+) -> xr.Dataset:
+    """Return `salience` over `time` (s), each feature's `share` of it, and the band that stood out.
+
+    `sound` is the path of a recording, or `(frames,)` or `(frames, channels)` samples at `rate` Hz.
+    `config` holds changes to the defaults, and `weights` is a file from `earmark fit`. The curve has the
+    model's own time step, or `curve_rate` samples a second.
+    """
+    require_curve_rate(curve_rate)
+    choice = Choice.of(model, load_config(config), weights)
+    if isinstance(sound, str | PathLike):
+        if rate is not None:
+            raise EarmarkError(f"a file states its own sample rate: drop {rate!r}, or name it as model=...")
+        with AudioReader(Path(sound)) as audio:
+            hearing = choice.hear(audio)
+            return _whole(choice, hearing.runner, (frames for _, frames in hearing), curve_rate)
+    if rate is None:
+        raise EarmarkError("samples need their sample rate: salience(samples, rate)")
+    samples = as_frames(sound)
+    runner = Runner(choice.build, rate, samples.shape[1], evidence=False)
+    return _whole(choice, runner, _heard(runner, samples), curve_rate)
 
 
 class Stream:
-    """Salience block by block. The pieces add up to what `salience` gives for the whole sound."""
+    """Salience block by block. The pieces add up to what `salience` gives for the whole sound.
+
+    The options are those of `salience` and `events`. `attrs` holds the model's threshold, time step,
+    resolution and delay.
+    """
 
     def __init__(
         self,
@@ -26,52 +69,80 @@ class Stream:
         model: str = DEFAULT_MODEL,
         config: Changes = None,
         weights: str | Path | None = None,
+        threshold: float | None = None,
+        min_gap_s: float = MIN_GAP_S,
+        min_length_s: float = 0.0,
     ) -> None:
-        kind = model_class(model)
-        fitted = Weights.shipped(model) if weights is None else Weights.load(weights)
-        self._runner = Runner(
-            partial(kind, getattr(load_config(config), model), fitted.arrays), rate, channels
-        )
-        self._model = self._runner.models[0]
+        choice = Choice.of(model, load_config(config), weights)
+        self._runner = Runner(choice.build, rate, channels, evidence=False)
+        heard_by = self._runner.model
+        rules = Rules(threshold, None, min_gap_s, min_length_s)
+        self._finder = Finder(rules, heard_by.features, heard_by.step_s, heard_by.threshold)
+        self._ended: list[Event] = []
         self._frames_out = 0
-        self.attrs = {
-            "model": model,
-            "threshold": self._model.threshold if fitted.threshold is None else fitted.threshold,
-            "step_s": self._model.step_s,
-            "resolution_s": self._model.resolution_s,
-            "delay_s": self._model.delay_s,
-        }
+        self.attrs = choice.describe(heard_by) | {"threshold": self._finder.threshold}
 
     def push(self, samples: ArrayLike) -> xr.Dataset:
+        """Take any number of samples, and return the frames that they complete, which may be none."""
         return self._labelled(self._runner.push(as_frames(samples)))
 
     def finish(self) -> xr.Dataset:
-        return self._labelled(self._runner.finish())
+        """End the sound, and return its remaining frames."""
+        rest = self._labelled(self._runner.finish())
+        self._ended += self._finder.finish(self._runner.heard_s)
+        return rest
+
+    def events(self) -> pd.DataFrame:
+        """Return the events that have ended since the last call."""
+        ended, self._ended = self._ended, []
+        return event_table(ended)
 
     def _labelled(self, frames: Frames) -> xr.Dataset:
-        time = (self._frames_out + np.arange(len(frames.salience))) * self._model.step_s
-        self._frames_out += len(time)
-        return xr.Dataset(
-            {
-                "salience": ("time", frames.salience),
-                "share": (("time", "feature"), frames.share),
-                "low_hz": ("time", frames.band_hz[:, 0]),
-                "high_hz": ("time", frames.band_hz[:, 1]),
-            },
-            coords={"time": ("time", time, {"units": "s"}), "feature": list(self._model.features)},
-            attrs=self.attrs,
-        )
+        self._ended += self._finder.push(moments(*frames[:3]))
+        first, self._frames_out = self._frames_out, self._frames_out + len(frames.salience)
+        return _dataset(*frames[:3], self._runner.model.features, self.attrs, first)
 
 
-def salience(
-    samples: ArrayLike,
-    rate: float,
-    model: str = DEFAULT_MODEL,
-    *,
-    config: Changes = None,
-    weights: str | Path | None = None,
+def _heard(runner: Runner, samples: np.ndarray) -> Iterator[Frames]:
+    for start in range(0, len(samples), BLOCK_SAMPLES):
+        yield runner.push(samples[start : start + BLOCK_SAMPLES])
+    yield runner.finish()
+
+
+def _whole(choice: Choice, runner: Runner, pieces: Iterable[Frames], rate: float | None) -> xr.Dataset:
+    model = runner.model
+    resampler = CurveResampler(model.step_s, rate, len(model.features))
+    curve, share, band = Pile(np.float32), Pile(np.float32, len(model.features)), Pile(np.float32, 2)
+    for frames in pieces:
+        resampled = resampler.push(frames.salience, frames.share, runner.duration_s)
+        for pile, rows in zip((curve, share, band), (*resampled, frames.band_hz), strict=True):
+            pile.add(rows)
+    band_hz = band.array()
+    if rate is not None:
+        nearest = np.rint(np.arange(len(curve.array())) * (resampler.step_s / model.step_s)).astype(int)
+        band_hz = band_hz.take(nearest, axis=0, mode="clip")
+    attrs = choice.describe(model) | {"step_s": resampler.step_s, "duration_s": runner.duration_s}
+    return _dataset(curve.array(), share.array(), band_hz, model.features, attrs)
+
+
+def _dataset(
+    curve: np.ndarray,
+    share: np.ndarray,
+    band_hz: np.ndarray,
+    features: tuple[str, ...],
+    attrs: dict[str, Any],
+    first: int = 0,
 ) -> xr.Dataset:
-    """Return `salience` over `time` (s), each feature's `share` of it, and the band that stood out."""
-    samples = as_frames(samples)
-    stream = Stream(rate, channels=samples.shape[1], model=model, config=config, weights=weights)
-    return xr.concat([stream.push(samples), stream.finish()], "time")
+    time = np.arange(first, first + len(curve), dtype=float)
+    time *= attrs["step_s"]
+    curve, share, band_hz = (array.astype(np.float32, copy=False) for array in (curve, share, band_hz))
+    return xr.Dataset(
+        {
+            "salience": ("time", curve),
+            "share": (("time", "feature"), share),
+            "low_hz": ("time", band_hz[:, 0]),
+            "high_hz": ("time", band_hz[:, 1]),
+        },
+        coords={"time": ("time", time, {"units": "s"}), "feature": list(features)},
+        attrs=attrs,
+    )

@@ -101,7 +101,11 @@ class AudioReader:
 
     def _lead_in(self) -> Iterator[np.ndarray]:
         """The silence before a sound track that starts after its picture."""
-        pictures = [track.start_time * track.time_base for track in self._container.streams.video if track.start_time is not None and track.frames != 1 and track.average_rate]
+        pictures = [
+            track.start_time * track.time_base
+            for track in self._container.streams.video
+            if track.start_time is not None and track.frames != 1 and track.average_rate
+        ]
         late = round((self._first.time - min(pictures)) * self.rate) if pictures and self._first.time else 0
         for start in range(0, late, BLOCK_FRAMES):
             yield np.zeros((min(BLOCK_FRAMES, late - start), self.channels), np.float32)

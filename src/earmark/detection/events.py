@@ -1,16 +1,135 @@
 """Events: the stretches of a salience curve that lie over a threshold."""
 
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
 import numpy as np
 import pandas as pd
-import xarray as xr
+
+from earmark.detection.moments import MOMENT, Pile, moments
+from earmark.detection.peaks import lesser_peaks
+from earmark.detection.rules import MIN_GAP_S, Rules
+from earmark.errors import EarmarkError
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 
-def events(result: xr.Dataset, *, threshold: float | None = None, min_gap_s: float = 0.25) -> pd.DataFrame:
-    """Return `start_s, end_s, peak_s, score` of each event in a result of `earmark.salience`."""
-    time, curve, step = result["time"].to_numpy(), result["salience"].to_numpy(), result.attrs["step_s"]
-    over = np.flatnonzero(curve > (result.attrs["threshold"] if threshold is None else threshold))
-    runs = np.split(over, np.flatnonzero((np.diff(over) - 1) * step >= min_gap_s) + 1) if len(over) else []
-    rows = [
-        (time[run[0]], time[run[-1]] + step, time[run[curve[run].argmax()]], curve[run].max()) for run in runs
-    ]
-    return pd.DataFrame(rows, columns=["start_s", "end_s", "peak_s", "score"], dtype=float)
+class Event(NamedTuple):
+    start_s: float
+    end_s: float
+    peak_s: float
+    score: float
+    low_hz: float
+    high_hz: float
+    feature: str
+
+
+class _Run(NamedTuple):
+    start: int
+    stop: int
+    peak: int
+    score: float
+    low_hz: float
+    high_hz: float
+    feature: int
+
+
+class Finder:
+    """Finds events block by block. Each comes out once it has ended; with `top`, all come at the end."""
+
+    def __init__(
+        self, rules: Rules, features: Sequence[str], step_s: float, threshold: float, origin_s: float = 0
+    ) -> None:
+        self.threshold = threshold if rules.threshold is None else rules.threshold
+        self._top = rules.top
+        self._features, self._step_s, self._origin_s = features, step_s, origin_s
+        self._gap, self._length = (
+            max(1, math.ceil(round(min(seconds / step_s, 1e15), 6)))
+            for seconds in (rules.min_gap_s, rules.min_length_s)
+        )
+        self._history = Pile(MOMENT) if rules.top and rules.threshold is None else None
+        self._runs: list[_Run] = []
+        self._seen = 0
+
+    def push(self, rows: np.ndarray) -> list[Event]:
+        """Take the next `moments`."""
+        if self._history is not None:
+            self._history.add(rows)
+        curve = rows["salience"]
+        over = np.flatnonzero(curve > self.threshold)
+        breaks = np.flatnonzero(np.diff(over) > self._gap)
+        for start, last in zip([*over[:1], *over[breaks + 1]], [*over[breaks], *over[-1:]], strict=True):
+            peak = start + curve[start : last + 1].argmax()
+            self._add(_Run(self._seen + start, self._seen + last + 1, self._seen + peak, *rows[peak].item()))
+        self._seen += len(rows)
+        if self._top or not self._runs:
+            return []
+        ended = len(self._runs) - (self._seen - self._runs[-1].stop < self._gap)
+        runs, self._runs = self._runs[:ended], self._runs[ended:]
+        return [self._event(run) for run in self._long(runs)]
+
+    def finish(self, end_s: float = math.inf) -> list[Event]:
+        runs, self._runs = self._long(self._runs), []
+        if self._top:
+            runs = sorted(runs, key=lambda run: -run.score)[: self._top]
+            if self._history is not None and len(runs) < self._top:
+                rows = self._history.array()
+                taken = [(run.start, run.stop) for run in runs]
+                peaks = lesser_peaks(rows["salience"], taken, self._top - len(runs), self._gap, self._length)
+                runs += [_Run(start, stop, peak, *rows[peak].item()) for start, stop, peak in peaks]
+        return [self._event(run, end_s) for run in sorted(runs)]
+
+    def _add(self, run: _Run) -> None:
+        if self._runs and run.start - self._runs[-1].stop < self._gap:
+            earlier = self._runs.pop()
+            stronger = run if run.score > earlier.score else earlier
+            run = stronger._replace(start=earlier.start, stop=run.stop)
+        self._runs.append(run)
+
+    def _long(self, runs: list[_Run]) -> list[_Run]:
+        return [run for run in runs if run.stop - run.start >= self._length]
+
+    def _event(self, run: _Run, end_s: float = math.inf) -> Event:
+        start, stop, peak = (round(float(self._origin_s + frame * self._step_s), 9) for frame in run[:3])
+        return Event(
+            start, min(stop, end_s), peak, run.score, run.low_hz, run.high_hz, self._features[run.feature]
+        )
+
+
+def event_table(found: Iterable[Event]) -> pd.DataFrame:
+    columns = list(zip(*found, strict=True)) or [()] * len(Event._fields)
+    numbers = {
+        name: np.array(column, float) for name, column in zip(Event._fields[:-1], columns, strict=False)
+    }
+    return pd.DataFrame(numbers | {"feature": pd.array(columns[-1], dtype=str)})
+
+
+def events(
+    result: "xr.Dataset",
+    *,
+    threshold: float | None = None,
+    top: int | None = None,
+    min_gap_s: float = MIN_GAP_S,
+    min_length_s: float = 0.0,
+) -> pd.DataFrame:
+    """Return the events in a result of `earmark.salience`, in order of time.
+
+    The columns are `start_s, end_s, peak_s, score`, and the `low_hz, high_hz, feature` that stood out at
+    the peak. `threshold` is the model's unless given. Stretches less than `min_gap_s` apart are one event,
+    and events shorter than `min_length_s` are dropped. `top` gives that many of the strongest: unless a
+    `threshold` is given, it goes below the model's to find enough.
+    """
+    rules = Rules(threshold, top, min_gap_s, min_length_s)
+    if "threshold" not in getattr(result, "attrs", {}) or "share" not in getattr(result, "data_vars", {}):
+        raise EarmarkError("events takes the whole result of earmark.salience: events(salience(sound))")
+    time = result["time"].to_numpy()
+    step_s = result.attrs["step_s"]
+    if not np.allclose(np.diff(time), step_s):
+        raise EarmarkError("events needs every frame of a stretch of time; for another rate use curve_rate")
+    features = [str(name) for name in result["feature"].to_numpy()]
+    finder = Finder(rules, features, step_s, result.attrs["threshold"], time[0] if len(time) else 0)
+    band_hz = np.stack([result["low_hz"].to_numpy(), result["high_hz"].to_numpy()], axis=1)
+    rows = moments(result["salience"].to_numpy(), result["share"].to_numpy(), band_hz)
+    return event_table(finder.push(rows) + finder.finish(result.attrs.get("duration_s", math.inf)))

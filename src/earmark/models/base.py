@@ -10,7 +10,7 @@ Arrays = dict[str, np.ndarray]
 
 
 class Frames(NamedTuple):
-    """Consecutive output frames. Frame k of a sound describes the moment k * step_s, filter delays removed."""
+    """Consecutive output frames. Frame k describes the moment k * step_s, filter delays removed."""
 
     salience: np.ndarray  # (frames,), 0 or more
     share: np.ndarray  # (frames, features), adding up to 1 wherever salience is above 0
@@ -45,5 +45,5 @@ class Model(ABC):
         """Return the remaining frames, making ceil(duration / step_s) in all. The end is not an event."""
 
     def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
-        """Return weights for recordings given as their evidence and which of its frames lie inside an event."""
+        """Return weights for recordings, given their evidence and which of its frames lie inside an event."""
         return {}

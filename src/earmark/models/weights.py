@@ -34,10 +34,12 @@ class Weights:
             if version == FORMAT_VERSION:
                 arrays = {name: np.asarray(array, float) for name, array in content["arrays"].items()}
                 threshold = None if content["threshold"] is None else float(content["threshold"])
+                if not all(np.isfinite(each).all() for each in (*arrays.values(), threshold or 0)):
+                    raise ValueError
                 return cls(content["model"], arrays, threshold)
         except OSError as error:
             raise EarmarkError(f"{path}: {error.strerror}") from None
-        except (ValueError, KeyError, TypeError, AttributeError):
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise EarmarkError(f"{path}: not an Earmark weights file") from None
         raise EarmarkError(f"{path}: weights format {version} needs a newer Earmark")
 

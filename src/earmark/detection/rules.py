@@ -1,0 +1,31 @@
+"""What counts as an event."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+from earmark.errors import EarmarkError
+
+MIN_GAP_S = 0.25
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The options of `earmark.events`, checked."""
+
+    threshold: float | None = None
+    top: int | None = None
+    min_gap_s: float = MIN_GAP_S
+    min_length_s: float = 0.0
+
+    def __post_init__(self) -> None:
+        amounts = {
+            "threshold": self.threshold or 0,
+            "minimum gap": self.min_gap_s,
+            "minimum length": self.min_length_s,
+        }
+        for name, amount in amounts.items():
+            if not isinstance(amount, Real) or not 0 <= amount < math.inf:
+                raise EarmarkError(f"the {name} must be a number, 0 or more, not {amount!r}")
+        if self.top is not None and (not isinstance(self.top, Integral) or self.top < 1):
+            raise EarmarkError(f"top must be a whole number, 1 or more, not {self.top!r}")
