@@ -1,7 +1,59 @@
 """Schema of the `listening` section."""
 
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
 from earmark.settings import Settings
+
+Group = Annotated[int, Field(ge=2, le=10_000)]
+
+
+def _listed(value: Any) -> Any:
+    return [] if value is None else [value] if isinstance(value, str | Path) else value
+
+
+class TrainingSettings(Settings):
+    tests: PositiveInt
+    controls: PositiveInt
+    seed_offset: Annotated[int, Field(ge=1, lt=2**32)]
+
+
+class SessionSettings(Settings):
+    break_every: PositiveInt
+    pause_s: Annotated[float, Field(ge=0, le=60)]
+    level_db: Annotated[int, Field(ge=-50, le=0)]
+
+
+class StatisticsSettings(Settings):
+    alpha: Annotated[float, Field(gt=0, lt=1)]
+    least_answered: Annotated[float, Field(gt=0, le=1)]
+    resamples: Annotated[int, Field(ge=100, le=1_000_000)]
+    seed: NonNegativeInt
+
+
+class GroupSizes(Settings):
+    music: Group
+    music2: Group
+    nature: Group
+    speech: Group
+
+
+class SimulationSettings(Settings):
+    model: str
+    listeners: GroupSizes
+    criterion_sd: NonNegativeFloat
+    noise_range: tuple[PositiveFloat, PositiveFloat]
+    population: Annotated[int, Field(ge=20, le=20_000)]
+    most_listeners: Annotated[int, Field(ge=3, le=1000)]
+    seed: NonNegativeInt
 
 
 class ListeningSettings(Settings):
-    pass
+    answers: Annotated[tuple[Path, ...], BeforeValidator(_listed)]
+    folder: Path
+    training: TrainingSettings
+    session: SessionSettings
+    statistics: StatisticsSettings
+    simulated: SimulationSettings

@@ -1,0 +1,3 @@
+listening:
+  statistics: {resamples: 200}
+  simulated: {population: 100}

@@ -1,0 +1,92 @@
+"""`earmark listen`, and what the other commands on listening experiments share with it."""
+
+import errno
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from earmark.cli.messages import say
+from earmark.cli.options import ConfigOption
+from earmark.errors import EarmarkError
+from earmark.resources import PROJECT
+
+if TYPE_CHECKING:
+    from earmark.config import Config
+    from earmark.listening.played import Played
+
+ExperimentArgument = Annotated[
+    str, typer.Argument(metavar="EXPERIMENT", help="music, music-2, nature or speech.")
+]
+FolderOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--answers",
+        metavar="FOLDER",
+        help="Where answers and the sounds played are kept.",
+        show_default="answers",
+    ),
+]
+THREADS = 16
+CONNECTIONS = 500  # a browser holds up to six open
+
+
+def listen(
+    experiment: ExperimentArgument,
+    folder: FolderOption = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="0.0.0.0 lets other machines on the network take part.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8000,
+    config: ConfigOption = None,
+) -> None:
+    """Run a listening experiment in the browser."""
+    import socket
+
+    from waitress import create_server
+
+    from earmark.listening.server import MAX_REQUEST_BYTES, application
+
+    settings = study_config(config)
+    try:
+        door = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
+        raise EarmarkError(f"cannot listen on {host}, port {port}: {error.strerror}{advice}") from None
+    played = played_copy(experiment, folder, settings)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait for a thread is no news
+    server = create_server(
+        application(played, settings.listening.session, host),
+        sockets=[door],
+        threads=THREADS,
+        connection_limit=CONNECTIONS,
+        max_request_body_size=MAX_REQUEST_BYTES,
+    )
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    say(f"{len(played.trials)} trials. Answers are kept in {played.folder}. Stop with Ctrl-C.")
+    print(f"Open http://{name}:{door.getsockname()[1]}/", flush=True)
+    server.run()
+
+
+def study_config(changes: Path | None) -> "Config":
+    """The config that `make` uses, so that listeners hear the study's own stimuli."""
+    from earmark.config import load_config
+
+    return load_config(PROJECT / "config" / "config.yaml", changes)
+
+
+def played_copy(experiment: str, folder: Path | None, config: "Config") -> "Played":
+    from earmark.listening.design import experiment_named
+    from earmark.listening.played import design_of, kept_copy
+
+    name, folder = experiment_named(experiment), folder or config.listening.folder
+    if not (folder / name).exists():
+        say(f"Making the stimuli in {folder / name} ...")
+    played = kept_copy(folder, name, config.stimuli, config.listening.training)
+    if played.design != design_of(config.stimuli, name):
+        say(
+            f"The config's stimuli differ from those kept in {played.folder}. Using the kept ones, "
+            "so that all listeners hear the same; for the new ones, name another folder with --answers."
+        )
+    return played

@@ -1,0 +1,1 @@
+"""The listening experiments of Kaya & Elhilali 2014: running them, and analysing the answers."""
