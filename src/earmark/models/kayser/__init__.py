@@ -1,0 +1,1 @@
+"""The auditory saliency map of Kayser, Petkov, Lippert & Logothetis 2005."""

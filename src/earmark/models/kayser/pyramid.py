@@ -1,0 +1,195 @@
+"""The feature filters' responses to the image at every scale."""
+
+import math
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from earmark.models.kayser.filters import FEATURES, Filters
+
+# Cells filtered at once. Rows are padded to a multiple of this, so that no loop has a slow remainder.
+_LANES = 64
+
+
+class Pyramid:
+    """Responses on the map's grid, of two frames by two bins a cell. The image is mirrored at its edges."""
+
+    def __init__(self, filters: Filters, scales: int, bins: int, most_frames: int) -> None:
+        excitation = np.pad(filters.excitation, (len(filters.inhibited) - len(filters.excitation), 0))
+        self._over_time = np.stack([excitation, filters.inhibited], axis=1)[::-1].copy()
+        self._over_frequency = np.stack([filters.narrow, filters.sidebands], axis=1)
+        self._bins = bins
+        self.columns = _padded(bins // 2)
+        self._coarsest = 2 ** (scales - 1)
+        self._reach = ahead = len(filters.excitation) // 2
+        # The frames needed beyond a response's own; the first response needs its mirrored past.
+        self.ahead = ahead * self._coarsest
+        self.warm_up = max(len(filters.inhibited) - ahead - 1, ahead + 1) * self._coarsest
+        kept = self.warm_up + self.ahead + 2 * self._coarsest + most_frames
+        self._rings = [aligned_zeros(kept >> scale, _padded(bins >> scale)) for scale in range(scales)]
+        self._floor = np.empty(0, np.float32)
+        self._frames_in = self._frames_out = 0
+
+    def push(self, image: np.ndarray, floor: np.ndarray, *, last: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Return the `(rows, scales, features, columns)` responses now complete, and each row's floor."""
+        before, self._frames_in = self._frames_in, self._frames_in + len(image)
+        _store(image, self._rings[0], before)
+        for scale, ring in enumerate(self._rings[1:], 1):
+            _halve(self._rings[scale - 1], ring, before >> scale, self._frames_in >> scale)
+        whole = self._frames_in // self._coarsest * self._coarsest
+        start = self._frames_out
+        if last or whole >= self.warm_up:
+            self._frames_out = whole if last else whole - self.ahead
+        count = self._frames_out - start
+        shape = (count // 2, len(self._rings), len(FEATURES), self.columns)
+        responses = np.empty(shape, np.float32)
+        for scale, ring in enumerate(self._rings):
+            size, newest = (whole >> scale, self._bins >> scale), (start >> scale) + self._reach
+            _respond(ring, size, newest, scale, self._over_time, self._over_frequency, responses)
+        floor = np.concatenate([self._floor, floor])
+        self._floor = floor[count:]
+        return responses, floor[:count:2].copy()
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Return float32 zeros that start on a cache line: a vector across two loads at half the speed."""
+    spare = np.zeros(math.prod(shape) + 16, np.float32)
+    return spare[-spare.ctypes.data % 64 // 4 :][: math.prod(shape)].reshape(shape)
+
+
+def _padded(length: int) -> int:
+    return -(-length // _LANES) * _LANES
+
+
+@numba.njit(cache=True, nogil=True)
+def _store(image: np.ndarray, ring: np.ndarray, first: int) -> None:
+    for row in range(len(image)):
+        source, target = image[row], ring[(first + row) % len(ring)]
+        for column in range(len(source)):
+            target[column] = source[column]
+
+
+@numba.njit(cache=True, nogil=True)
+def _halve(fine: np.ndarray, coarse: np.ndarray, start: int, stop: int) -> None:
+    for row in range(start, stop):
+        early, late = fine[2 * row % len(fine)], fine[(2 * row + 1) % len(fine)]
+        target = coarse[row % len(coarse)]
+        for column in range(len(early) // 2):
+            low, high = 2 * column, 2 * column + 1
+            target[column] = np.float32(0.25) * (early[low] + early[high] + late[low] + late[high])
+
+
+@numba.njit(cache=True, nogil=True)
+def _mirrored(index: int, length: int) -> int:
+    if 0 <= index < length:
+        return index
+    index %= 2 * length
+    return min(index, 2 * length - 1 - index)
+
+
+@intrinsic
+def _weighted_sums(typing: Any, source: Any, starts: Any, weights: Any, sums: Any, offset: Any) -> Any:
+    """Set sums[j, i] to the sum over k of weights[k, j] * source[starts[k] + i], for _LANES i from `offset`.
+
+    Written as vector instructions, because numba's own loops store the sums after every term.
+    """
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        source, starts, weights, sums = (
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(signature.args[:4], values, strict=False)
+        )
+        vector, fused = ir.VectorType(ir.FloatType(), _LANES), ("contract",)
+        first_lane = ir.Constant(ir.VectorType(ir.IntType(32), _LANES), None)
+
+        def lanes(array: Any, start: Any) -> Any:
+            return builder.bitcast(
+                builder.gep(array.data, [builder.add(start, values[4])]), vector.as_pointer()
+            )
+
+        totals = [cgutils.alloca_once_value(builder, vector(None)) for _ in range(2)]
+        with cgutils.for_range(builder, starts.nitems) as term:
+            cells = builder.load(lanes(source, builder.load(builder.gep(starts.data, [term.index]))), align=4)
+            pair = builder.gep(weights.data, [builder.add(term.index, term.index)])
+            for j, total in enumerate(totals):
+                weight = builder.load(cgutils.gep(builder, pair, j))
+                weight = builder.insert_element(vector(None), weight, cgutils.int32_t(0))
+                product = builder.fmul(cells, builder.shuffle_vector(weight, weight, first_lane), flags=fused)
+                builder.store(builder.fadd(builder.load(total), product, flags=fused), total)
+        for total, start in zip(
+            totals, (cgutils.intp_t(0), builder.extract_value(sums.shape, 1)), strict=True
+        ):
+            builder.store(builder.load(total), lanes(sums, start), align=4)
+
+    return numba.void(source, starts, weights, sums, numba.intp), build
+
+
+@numba.njit(cache=True, nogil=True)
+def _respond(
+    ring: np.ndarray,
+    size: tuple[int, int],
+    newest: int,
+    scale: int,
+    over_time: np.ndarray,
+    over_frequency: np.ndarray,
+    responses: np.ndarray,
+) -> None:
+    """Filter one scale's image of `size`, starting with the response that needs no row after `newest`."""
+    (length, bins), reach, columns = size, len(over_frequency) // 2, responses.shape[3]
+    # The map keeps every other cell of the finest scale, and repeats those of the coarse ones.
+    stride, repeats = (2, 1) if scale == 0 else (1, 1 << (scale - 1))
+    smoothed, filtered = np.empty((2, ring.shape[1]), np.float32), np.zeros((2, columns), np.float32)
+    extended = np.zeros(2 * (columns + reach), np.float32)
+    ends = np.concatenate((np.arange(reach), np.arange(reach) + reach + bins))
+    origins = np.array([_mirrored(end - reach, bins) for end in ends])
+    # At the finest scale the even bins are put before the odd ones, so that each term's cells are adjacent.
+    source, half = (extended if scale else np.empty_like(extended)), columns + reach
+    terms = np.arange(len(over_frequency))
+    bin_starts, row_starts = terms % stride * half + terms // stride, np.empty(len(over_time), np.int64)
+
+    for row in range(0, len(responses), repeats):
+        _find_rows(newest + row // repeats * stride, length, ring.shape, row_starts)
+        for offset in range(0, bins, _LANES):
+            _weighted_sums(ring, row_starts, over_time, smoothed, offset)  # type: ignore[call-arg]
+        for profile in range(2):
+            for index in range(bins):
+                extended[np.uint64(reach + index)] = smoothed[profile, index]
+            for index in range(len(ends)):
+                extended[ends[index]] = smoothed[profile, origins[index]]
+            if scale == 0:
+                for index in range(half):
+                    source[index], source[np.uint64(half + index)] = (
+                        extended[2 * index],
+                        extended[2 * index + 1],
+                    )
+            for offset in range(0, bins // stride, _LANES):
+                _weighted_sums(source, bin_starts, over_frequency, filtered, offset)  # type: ignore[call-arg]
+            # The excitatory profile gives the first two features, and the inhibited one the third.
+            for kind in range(2 - profile):
+                feature, shift = 2 * profile + kind, np.uint64(max(scale - 1, 0))
+                if shift:
+                    for column in range(columns):
+                        responses[row, scale, feature, column] = filtered[kind, np.uint64(column) >> shift]
+                else:
+                    for column in range(columns):
+                        responses[row, scale, feature, column] = filtered[kind, column]
+                for copy in range(row + 1, row + repeats):
+                    for column in range(columns):
+                        responses[copy, scale, feature, column] = responses[row, scale, feature, column]
+
+
+@numba.njit(cache=True, nogil=True)
+def _find_rows(newest: int, length: int, ring_shape: tuple[int, int], starts: np.ndarray) -> None:
+    """Find where in the ring the rows from `newest` backwards start."""
+    rows, width = ring_shape
+    if len(starts) <= newest < length:  # spares a division for each row
+        slot = newest % rows
+        for age in range(len(starts)):
+            starts[age] = (slot - age + rows * (age > slot)) * width
+    else:
+        for age in range(len(starts)):
+            starts[age] = _mirrored(newest - age, length) % rows * width
