@@ -20,14 +20,13 @@ from earmark.detection.rules import MIN_GAP_S, Rules
 from earmark.errors import EarmarkError
 from earmark.models.base import Frames
 from earmark.models.choice import Choice
-from earmark.models.registry import DEFAULT_MODEL
 from earmark.models.runner import BLOCK_SAMPLES, Runner
 
 
 def salience(
     sound: ArrayLike | str | PathLike[str],
     rate: float | None = None,
-    model: str = DEFAULT_MODEL,
+    model: str | None = None,
     *,
     config: Changes = None,
     weights: str | Path | None = None,
@@ -36,8 +35,8 @@ def salience(
     """Return `salience` over `time` (s), each feature's `share` of it, and the band that stood out.
 
     `sound` is the path of a recording, or `(frames,)` or `(frames, channels)` samples at `rate` Hz.
-    `config` holds changes to the defaults, and `weights` is a file from `earmark fit`. The curve has the
-    model's own time step, or `curve_rate` samples a second.
+    `model` is "adaptive" unless `weights`, a file from `earmark fit`, is for another. `config` holds changes
+    to the defaults. The curve has the model's own time step, or `curve_rate` samples a second.
     """
     require_curve_rate(curve_rate)
     choice = Choice.of(model, load_config(config), weights)
@@ -66,7 +65,7 @@ class Stream:
         rate: float,
         *,
         channels: int = 1,
-        model: str = DEFAULT_MODEL,
+        model: str | None = None,
         config: Changes = None,
         weights: str | Path | None = None,
         threshold: float | None = None,

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from io import BufferedReader
 from itertools import chain
@@ -22,12 +22,14 @@ LIVE_BLOCK_S = 0.1
 _LOCAL_ONLY = {"protocol_whitelist": "none"}
 _MP3_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN")
 
+Report = Callable[[float], None]
+
 
 class AudioReader:
     """The first sound track of a local file, or of standard input for `-`, decoded block by block.
 
     Use it in a `with` statement, and iterate over it once for float32 `(frames, channels)` blocks.
-    `name` stands for the path in messages.
+    `name` stands for the path in messages, and `report` is told what fraction has been read.
     """
 
     rate: int
@@ -35,8 +37,9 @@ class AudioReader:
     sample_format: str  # as decoded, in FFmpeg's terms: u8, s16, s32, s64, flt or dbl
     duration_s: float | None  # as far as the header tells
 
-    def __init__(self, path: str | Path, name: str | None = None) -> None:
-        self.name = name or ("standard input" if path == STDIN else str(path))
+    def __init__(self, path: str | Path, *, name: str | None = None, report: Report | None = None) -> None:
+        self.name = name or ("stdin" if path == STDIN else str(path))
+        self._report = report
         self._decoded_s = 0.0
         with ExitStack() as stack, self._explained("not audio, or cut off before its header ends"):
             file = stack.enter_context(_open(path))
@@ -112,6 +115,8 @@ class AudioReader:
 
     def _as_float(self, frame: Any) -> np.ndarray:
         self._decoded_s += frame.samples / self.rate
+        if self._report:
+            self._report(min(self._decoded_s / self.duration_s, 1) if self.duration_s else 0)
         raw = frame.to_ndarray()
         raw = raw.T if frame.format.is_planar else raw.reshape(-1, self.channels)
         block = raw.astype(np.float32, copy=False)

@@ -19,10 +19,20 @@ from earmark.errors import EarmarkError
 INTERRUPTED = 128 + signal.SIGINT
 
 
+class _Interrupt(KeyboardInterrupt, Exception):
+    """Also an Exception, which is all that PyAV lets out of a read that waits on a pipe."""
+
+
+def _interrupt(*_: object) -> None:
+    raise _Interrupt
+
+
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 on success, 1 on bad input, 2 on bad usage, 130 on Ctrl-C."""
     # Commands spread their own work over the cores; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, _interrupt)
     try:
         _application()(arguments, prog_name="earmark")
     except (EarmarkError, OSError) as error:

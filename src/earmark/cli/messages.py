@@ -1,9 +1,24 @@
-"""What commands say beside their results. All of it goes to standard error."""
+"""What commands say: results on standard output or in a file, and all else on standard error."""
 
 import re
 import sys
+from pathlib import Path
 
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from earmark.files import staged
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def deliver(text: str, path: Path | None) -> None:
+    """Write a result to `path`, or else to standard output."""
+    if path:
+        with staged(path) as scratch:
+            scratch.write_bytes(text.encode())
+    elif sys.stdout.isatty():
+        print(printable(text), end="", flush=True)
+    else:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
 
 
 def say(message: str) -> None:

@@ -3,14 +3,20 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from earmark.errors import EarmarkError
-from earmark.models.registry import MODELS
+from earmark.models.registry import DEFAULT_MODEL, MODELS
 
-ModelOption = Annotated[str, typer.Option("--model", "-m", metavar="NAME", help=f"{', '.join(MODELS)}.")]
+if TYPE_CHECKING:
+    from earmark.models.choice import Choice
+
+ModelOption = Annotated[
+    str | None,
+    typer.Option("--model", "-m", metavar="NAME", help=f"{', '.join(MODELS)}.", show_default=DEFAULT_MODEL),
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help="YAML changes to the defaults, such as a sweep's winner."),
@@ -18,23 +24,69 @@ ConfigOption = Annotated[
 WeightsOption = Annotated[
     Path | None, typer.Option("--weights", metavar="FILE", help="Weights written by `earmark fit`.")
 ]
+ThresholdOption = Annotated[
+    float | None,
+    typer.Option(
+        "--threshold",
+        "-t",
+        metavar="SCORE",
+        help="Salience over this is an event.",
+        show_default="the model's",
+    ),
+]
+MinGapOption = Annotated[
+    float, typer.Option("--min-gap", metavar="SECONDS", help="Closer events are joined.")
+]
+MinLengthOption = Annotated[
+    float, typer.Option("--min-length", metavar="SECONDS", help="Shorter events are dropped.")
+]
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Files at once.", show_default="one a core"),
 ]
 
 
+def chosen_model(name: str | None, config: Path | None, weights: Path | None) -> "Choice":
+    """The model that the options ask for. Weights imply their own model."""
+    from earmark.config import load_config
+    from earmark.models.choice import Choice
+
+    return Choice.of(name and name.lower(), load_config(config), weights)
+
+
+def require_suffix(path: Path | None, *suffixes: str) -> None:
+    if path and path.suffix.lower() not in suffixes:
+        raise EarmarkError(f"{path}: the name must end in {' or '.join(suffixes)}")
+
+
 def guard_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse outputs that would replace an input, under any of its names, or each other. None is skipped."""
-    read = {_identity(path) for path in inputs if path is not None}
+    """Refuse outputs that cannot be written, or would replace an input or each other. None is skipped."""
+    outputs = [Path(path) for path in outputs if path is not None]
+    inputs = [Path(path) for path in inputs if path is not None]
+    # Only an output that exists can be an input, under this name or another.
+    existing = any(path.exists() for path in outputs)
+    read = {_identity(path) for path in inputs if existing and not path.is_char_device()}
     written = set()
-    for path in (path for path in outputs if path is not None):
+    for path in outputs:
         identity = _identity(path)
         if identity in read:
             raise EarmarkError(f"{path}: this is an input, so it will not be overwritten")
         if identity in written:
             raise EarmarkError(f"{path}: two outputs would have this name")
         written.add(identity)
+        _require_writable(path, inputs)
+
+
+def _require_writable(path: Path, inputs: list[Path]) -> None:
+    if path.is_dir() and path.suffix.lower() == ".zarr":  # a store is replaced whole
+        holds_input = any(each.resolve().is_relative_to(path.resolve()) for each in inputs)
+        if holds_input or not ((path / "zarr.json").exists() or not any(path.iterdir())):
+            raise EarmarkError(f"{path}: this folder holds other files, so it will not be replaced")
+    elif path.is_dir():
+        raise EarmarkError(f"{path}: this is a folder; give a file's name")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (path.is_char_device() or (folder.is_dir() and os.access(folder, os.W_OK))):
+        raise EarmarkError(f"{path}: cannot be written, since {folder} is not a folder that you may write to")
 
 
 def _identity(path: str | Path) -> object:

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from earmark.audio.decode import AudioReader
 from earmark.errors import EarmarkError, naming
 from earmark.models.base import Frames, Model
-from earmark.models.registry import model_class
+from earmark.models.registry import DEFAULT_MODEL, model_class
 from earmark.models.runner import Runner
 from earmark.models.weights import Weights
 
@@ -19,13 +21,14 @@ class Choice:
     weights: Weights
 
     @classmethod
-    def of(cls, name: str, config: Any, weights: str | Path | None = None) -> "Choice":
-        """The model `name` with its section of `config`, and the weights of a file or else its own."""
+    def of(cls, name: str | None, config: Any, weights: str | Path | None = None) -> "Choice":
+        """A model with its section of `config`. With no `name`, it is that of the weights, or the default."""
+        own = None if weights is None else Weights.load(weights)
+        name = name or (own.model if own else DEFAULT_MODEL)
         model_class(name)
         shipped = Weights.shipped(name)
-        if weights is None:
+        if own is None:
             return cls(getattr(config, name), shipped)
-        own = Weights.load(weights)
         if own.model != name:
             raise EarmarkError(f"{weights}: these weights are for the model {own.model!r}, not {name!r}")
         shapes = [{key: array.shape for key, array in each.arrays.items()} for each in (own, shipped)]
@@ -62,9 +65,9 @@ class Hearing:
     audio: AudioReader
     runner: Runner
 
-    def __iter__(self) -> Iterator[tuple[Any, Frames]]:
-        """Yield each block of samples with the frames that it completes; last, None with the rest."""
+    def __iter__(self) -> Iterator[tuple[np.ndarray, Frames]]:
+        """Yield each block of samples with the frames that it completes; last, no samples with the rest."""
         with naming(self.audio.name):
             for block in self.audio:
                 yield block, self.runner.push(block)
-            yield None, self.runner.finish()
+            yield np.empty((0, self.audio.channels), np.float32), self.runner.finish()

@@ -36,7 +36,7 @@ class Weights:
                 threshold = None if content["threshold"] is None else float(content["threshold"])
                 if not all(np.isfinite(each).all() for each in (*arrays.values(), threshold or 0)):
                     raise ValueError
-                return cls(content["model"], arrays, threshold)
+                return cls(str(content["model"]), arrays, threshold)
         except OSError as error:
             raise EarmarkError(f"{path}: {error.strerror}") from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

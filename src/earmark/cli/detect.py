@@ -1,0 +1,172 @@
+"""`earmark detect`: the events and the salience curve of recordings."""
+
+import sys
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from earmark.cli.messages import deliver
+from earmark.cli.options import (
+    ConfigOption,
+    JobsOption,
+    MinGapOption,
+    MinLengthOption,
+    ModelOption,
+    ThresholdOption,
+    WeightsOption,
+    chosen_model,
+    guard_outputs,
+    require_suffix,
+)
+from earmark.detection.rules import MIN_GAP_S, Rules
+from earmark.errors import EarmarkError
+
+if TYPE_CHECKING:
+    from earmark.audio.recordings import Recording
+    from earmark.detection.events import Event
+    from earmark.detection.formats import Found
+
+Format = Literal["table", "csv", "audacity", "raven", "textgrid", "bids"]
+CLIP_MARGIN_S = 0.25
+
+
+def _file(help: str, *names: str) -> Any:
+    return typer.Option(*names, metavar="FILE", help=help)
+
+
+def detect(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Recordings, folders of them, or - for a piped stream."),
+    ],
+    output: Annotated[
+        Path | None,
+        _file(
+            "Save the events: .csv, .txt (Audacity), .selections.txt (Raven), .TextGrid or .tsv (BIDS).",
+            "--output",
+            "-o",
+        ),
+    ] = None,
+    format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format",
+            "-f",
+            case_sensitive=False,
+            metavar="NAME",
+            help="table, csv, audacity, raven, textgrid or bids, whatever the file's name.",
+        ),
+    ] = None,
+    top: Annotated[
+        int | None,
+        typer.Option(
+            "--top",
+            "-n",
+            metavar="N",
+            help="Each recording's N strongest moments, even if under the model's threshold.",
+        ),
+    ] = None,
+    threshold: ThresholdOption = None,
+    min_gap: MinGapOption = MIN_GAP_S,
+    min_length: MinLengthOption = 0.0,
+    curve: Annotated[Path | None, _file("Save salience and each feature's share: .csv or .zarr.")] = None,
+    curve_rate: Annotated[
+        float | None,
+        typer.Option(metavar="HZ", help="The curve's samples a second.", show_default="the model's"),
+    ] = None,
+    plot: Annotated[Path | None, _file("Draw spectrogram, curve and events: .png, .pdf or .svg.")] = None,
+    html: Annotated[Path | None, _file("Write an offline page where a click plays an event.")] = None,
+    clips: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Cut each event out as a WAV file.")
+    ] = None,
+    clip_margin: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Sound kept on each side of a clip.")
+    ] = CLIP_MARGIN_S,
+    model: ModelOption = None,
+    config: ConfigOption = None,
+    weights: WeightsOption = None,
+    jobs: JobsOption = None,
+) -> None:
+    """Find the moments in recordings that grab attention.
+
+    Events are a table on a terminal, and CSV when piped. With a folder or several recordings, each has
+    its own label file, curve, plot and page: `-o out/labels.txt` writes out/NAME_labels.txt.
+    """
+    from earmark.audio.decode import STDIN
+    from earmark.audio.recordings import AUDIO_SUFFIX, find_recordings
+    from earmark.cli.batch import run_batch
+    from earmark.detection.analysis import Analysis
+    from earmark.detection.curves import SUFFIXES, require_curve_rate
+    from earmark.detection.formats import LABELS, TABLES, format_of
+
+    rules = Rules(threshold, top, min_gap, min_length)
+    require_curve_rate(curve_rate)
+    if curve_rate and not curve:
+        raise EarmarkError("--curve-rate is the rate of --curve FILE, which is missing")
+    if not 0 <= clip_margin <= 60:
+        raise EarmarkError(f"--clip-margin must be from 0 to 60 s, not {clip_margin}")
+    require_suffix(curve, *SUFFIXES)
+    require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")
+    require_suffix(html, ".html", ".htm")
+    output = None if str(output) == STDIN else output
+    if output and AUDIO_SUFFIX.fullmatch(output.suffix):
+        raise EarmarkError(f"{output}: this is a recording's name, and events are text")
+    kind = format or (format_of(output) if output else "table" if sys.stdout.isatty() else "csv")
+    if paths == [STDIN] and sys.stdin.isatty():
+        raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
+
+    recordings = find_recordings(paths, skip=clips)
+    if kind in LABELS and not output and len(recordings) > 1:
+        raise EarmarkError(f"a file of {kind} labels holds one recording: give -o, and each gets its own")
+    shared, own = (output, None) if kind in TABLES else (None, output)
+    outputs = [
+        shared,
+        *(each.output(path) for each in recordings for path in (own, curve, plot, html) if path),
+    ]
+    inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
+    guard_outputs([*outputs, clips and clips / "clip.wav"], inputs)
+
+    live = paths == [STDIN] and kind in TABLES and not output and not top
+    analysis = Analysis(
+        chosen_model(model, config, weights),
+        rules,
+        check_outputs=partial(guard_outputs, inputs=inputs),
+        announce=_Announcer(kind, recordings[0].name) if live else None,
+        curve=curve,
+        curve_rate=curve_rate,
+        plot=plot,
+        html=html,
+        clips=clips,
+        clip_margin_s=clip_margin,
+    )
+    results = run_batch(analysis, recordings, jobs)
+    if results and not (live and results[recordings[0]].events):
+        _write(results, kind, output)
+    if len(results) < len(recordings):
+        raise typer.Exit(1)
+
+
+class _Announcer:
+    """Prints a stream's events as they end."""
+
+    def __init__(self, kind: str, name: str) -> None:
+        self._kind, self._name = kind, name
+        self._header = True
+
+    def __call__(self, events: "list[Event]") -> None:
+        from earmark.detection.formats import TABLES, Found
+
+        deliver(TABLES[self._kind]([Found(self._name, events, events[-1].end_s)], header=self._header), None)
+        self._header = False
+
+
+def _write(results: "dict[Recording, Found]", kind: str, output: Path | None) -> None:
+    from earmark.detection.formats import LABELS, TABLES
+
+    if kind in TABLES:
+        deliver(TABLES[kind](list(results.values())), output)
+    else:
+        for recording, found in results.items():
+            deliver(LABELS[kind](found), output and recording.output(output))

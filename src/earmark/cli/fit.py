@@ -1,0 +1,84 @@
+"""`earmark fit`: weights and a threshold from the user's labels."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from earmark.cli.labelled import (
+    LabelsOption,
+    PathsArgument,
+    ToleranceOption,
+    deliver_scores,
+    labelled_recordings,
+)
+from earmark.cli.messages import say
+from earmark.cli.options import (
+    ConfigOption,
+    JobsOption,
+    MinGapOption,
+    MinLengthOption,
+    ModelOption,
+    chosen_model,
+    require_suffix,
+)
+from earmark.detection.rules import MIN_GAP_S, TOLERANCE_S, Rules
+from earmark.errors import EarmarkError
+
+if TYPE_CHECKING:
+    from earmark.models.choice import Choice
+
+
+def fit(
+    paths: PathsArgument,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The .json file to write, for --weights.")
+    ],
+    labels: LabelsOption = None,
+    model: ModelOption = None,
+    config: ConfigOption = None,
+    threshold_only: Annotated[
+        bool, typer.Option("--threshold-only", help="Keep the model's own weights.")
+    ] = False,
+    min_gap: MinGapOption = MIN_GAP_S,
+    min_length: MinLengthOption = 0.0,
+    tolerance: ToleranceOption = TOLERANCE_S,
+    jobs: JobsOption = None,
+) -> None:
+    """Fit a model's weights and threshold to your labels."""
+    from earmark.cli.batch import run_batch
+    from earmark.detection.scoring import Judge, Judged, best_threshold, measures
+    from earmark.models.weights import Weights
+
+    rules = Rules(None, None, min_gap, min_length)
+    require_suffix(output, ".json")
+    choice = chosen_model(model, config, None)
+    paired = labelled_recordings(paths, labels, tolerance, output, config)
+    if not any(len(each.table) for each in paired.values()):
+        raise EarmarkError("the label files are empty, so there is nothing to fit")
+
+    def judged(by: "Choice", *, evidence: bool) -> list[Judged]:
+        results = run_batch(Judge(by, paired, evidence), list(paired), jobs)
+        if len(results) < len(paired):
+            raise EarmarkError("nothing was fitted, since that would have left out some of the labels")
+        return list(results.values())
+
+    shipped = choice.build()
+    before = after = judged(choice, evidence=not threshold_only)
+    inside = [each.inside() for each in before]
+    if all(each.all() for each in inside):
+        raise EarmarkError("the labels cover the whole of the recordings; fitting needs some background too")
+    arrays = {} if threshold_only else shipped.fit([each.evidence for each in before], inside)
+    if arrays:
+        after = judged(replace(choice, weights=Weights(choice.name, arrays)), evidence=False)
+    threshold = best_threshold(after, rules, tolerance)
+    Weights(choice.name, arrays, threshold).save(output)
+
+    stages = {"shipped": (before, shipped.threshold), "fitted": (after, threshold)}
+    rows = [
+        {"weights": name, "threshold": level, **measures(curves, replace(rules, threshold=level), tolerance)}
+        for name, (curves, level) in stages.items()
+    ]
+    deliver_scores(rows, None)
+    say(f"Wrote {output}. These scores are on the labels that it was fitted to: evaluate it on others.")

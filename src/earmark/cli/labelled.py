@@ -1,0 +1,65 @@
+"""What `evaluate` and `fit` share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from earmark.cli.messages import deliver, say
+from earmark.cli.options import guard_outputs
+from earmark.errors import EarmarkError
+
+if TYPE_CHECKING:
+    from earmark.audio.recordings import Recording
+    from earmark.detection.pairing import Labels
+
+PathsArgument = Annotated[
+    list[str], typer.Argument(metavar="PATH...", help="Recordings, or folders of them.")
+]
+LabelsOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--labels",
+        "-l",
+        metavar="PATH",
+        help="A label file (Audacity, Raven, CSV, BIDS or xlsx), or a folder of them named after the recordings.",
+        show_default="beside each recording",
+    ),
+]
+ToleranceOption = Annotated[
+    float,
+    typer.Option("--tolerance", metavar="SECONDS", help="How far outside a label an event's peak may lie."),
+]
+
+
+def labelled_recordings(
+    paths: list[str], labels: Path | None, tolerance: float, output: Path | None, *inputs: Path | None
+) -> "dict[Recording, Labels]":
+    """Return each recording's labels, having checked the options that go with them."""
+    from earmark.audio.decode import STDIN
+    from earmark.audio.recordings import find_recordings
+    from earmark.detection.pairing import pair_labels
+
+    if not 0 <= tolerance <= 60:
+        raise EarmarkError(f"--tolerance must be from 0 to 60 s, not {tolerance}")
+    if STDIN in paths:
+        raise EarmarkError("labelled recordings are read more than once, so they must be files")
+    paired, strays = pair_labels(find_recordings(paths), labels)
+    if strays:
+        say(f"earmark: {labels}: left out the labels of {len(strays)} other file(s), such as {strays[0]}")
+    sources = [each.source for each in paired.values()]
+    guard_outputs([output], [*inputs, *sources, *(each.path for each in paired)])
+    return paired
+
+
+def deliver_scores(rows: list[dict[str, Any]], output: Path | None) -> None:
+    import pandas as pd
+
+    from earmark.tables import csv_text
+
+    table = pd.DataFrame(rows)
+    if output or not sys.stdout.isatty():
+        deliver(csv_text(table.round(4)), output)
+    else:
+        deliver(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-") + "\n", None)

@@ -1,0 +1,46 @@
+"""`earmark study`: the whole workflow, in a folder of the user's choice."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from earmark.errors import EarmarkError
+from earmark.resources import PROJECT
+
+CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+
+def study(
+    context: typer.Context,
+    folder: Annotated[
+        str, typer.Argument(metavar="DIR", help="Where to work. The results go to DIR/results.")
+    ],
+    configfile: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--configfile", metavar="FILE", help="YAML changes to the defaults; repeat it for several."
+        ),
+    ] = None,
+) -> None:
+    """Run the whole study in a folder.
+
+    Whatever else follows DIR goes to Snakemake: targets, --dry-run, --cores 4, --config KEY=VALUE and so on.
+    """
+
+    if folder.startswith("-"):
+        raise EarmarkError(f"give the folder first: earmark study DIR {folder} ...")
+    configfiles = [str(file.resolve()) for file in configfile or []]
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    command = [
+        *(sys.executable, "-m", "snakemake"),
+        *("--snakefile", str(PROJECT / "Snakefile")),
+        *("--workflow-profile", str(PROJECT / "workflow" / "profiles" / "local")),
+        *(["--configfile", *configfiles] if configfiles else []),
+        *("--cores", "all"),
+        *("--directory", str(Path(folder).resolve())),
+        *context.args,
+    ]
+    os.execv(sys.executable, command)

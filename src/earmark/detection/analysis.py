@@ -1,0 +1,118 @@
+"""One recording, from its first sample to everything that was asked of it."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from earmark.audio.decode import STDIN, AudioReader, Report
+from earmark.audio.recordings import Recording
+from earmark.detection.clips import Cutter, write_clip
+from earmark.detection.curves import CurveResampler, curve_writer
+from earmark.detection.events import Event, Finder
+from earmark.detection.formats import Found
+from earmark.detection.moments import Pile, moments
+from earmark.detection.overview import Overview, Picture
+from earmark.detection.rules import Rules
+from earmark.files import staged
+from earmark.models.choice import Choice
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Outputs are named as for a single recording; `Recording.output` tells those of a batch apart."""
+
+    choice: Choice
+    rules: Rules
+    check_outputs: Callable[[list[Path]], None]  # sees the clips' names before they are written
+    announce: Callable[[list[Event]], None] | None = None  # sees events as soon as they have ended
+    curve: Path | None = None
+    curve_rate: float | None = None
+    plot: Path | None = None
+    html: Path | None = None
+    clips: Path | None = None
+    clip_margin_s: float = 0.0
+
+    def __call__(self, recording: Recording, report: Report) -> Found:
+        with _rereadable(recording.path, needed=bool(self.html or self.clips)) as path:
+
+            def reader() -> AudioReader:
+                return AudioReader(path, name=recording.name, report=report)
+
+            with reader() as audio:
+                found, picture = self._hear(recording, audio)
+            if self.clips and found.events:
+                with reader() as audio:
+                    self._cut(self.clips, recording, found, audio)
+            if picture and self.plot:
+                from earmark.detection.plot import drawn
+                from earmark.figures.style import save_figure
+
+                with staged(recording.output(self.plot)) as scratch, drawn(picture) as figure:
+                    save_figure(figure, scratch)
+            if picture and self.html:
+                from earmark.detection.page import page
+
+                with staged(recording.output(self.html)) as scratch, reader() as audio:
+                    scratch.write_text(page(picture, audio, audio.rate), encoding="utf-8")
+        return found
+
+    def _hear(self, recording: Recording, audio: AudioReader) -> tuple[Found, Picture | None]:
+        hearing = self.choice.hear(audio)
+        runner, model = hearing.runner, hearing.runner.model
+        finder = Finder(self.rules, model.features, model.step_s, model.threshold)
+        resampler = CurveResampler(model.step_s, self.curve_rate, len(model.features))
+        overview = Overview(audio.rate) if self.plot or self.html else None
+        curve = Pile(np.float32)
+        events: list[Event] = []
+        with ExitStack() as stack:
+            attrs = self.choice.describe(model) | {"step_s": resampler.step_s, "file": recording.name}
+            write = self.curve and stack.enter_context(
+                curve_writer(recording.output(self.curve), model.features, attrs)
+            )
+            for block, frames in hearing:
+                ended = finder.push(moments(*frames[:3]))
+                if runner.duration_s is not None:
+                    ended += finder.finish(runner.duration_s)
+                if ended and self.announce:
+                    self.announce(ended)
+                events += ended
+                if write:
+                    write(*resampler.push(frames.salience, frames.share, runner.duration_s))
+                if overview:
+                    curve.add(frames.salience)
+                    overview.push(block)
+        found = Found(recording.name, events, runner.heard_s)
+        if overview is None:
+            return found, None
+        return found, Picture(
+            found, overview, curve.array(), model.step_s, finder.threshold, self.choice.name
+        )
+
+    def _cut(self, folder: Path, recording: Recording, found: Found, audio: AudioReader) -> None:
+        digits = len(str(int(found.duration_s))) + 4
+        paths = [folder / f"{recording.stem}_{event.start_s:0{digits}.3f}s.wav" for event in found.events]
+        self.check_outputs(paths)
+        cutter = Cutter(audio, audio.rate, 2 * self.clip_margin_s)
+        for path, event in zip(paths, found.events, strict=True):
+            pieces = cutter.pieces(event.start_s - self.clip_margin_s, event.end_s + self.clip_margin_s)
+            write_clip(path, pieces, audio.rate, audio.channels, audio.sample_format)
+
+
+@contextmanager
+def _rereadable(path: str, *, needed: bool) -> Iterator[str | Path]:
+    """A pipe passes only once, so it is kept in a temporary file when it must be read again."""
+    if not needed or not (path == STDIN or Path(path).is_fifo()):
+        yield path
+        return
+    with tempfile.TemporaryDirectory(prefix="earmark-") as folder, ExitStack() as stack:
+        pipe = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+        kept = Path(folder, "stream")
+        with kept.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        yield kept

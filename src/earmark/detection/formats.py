@@ -1,0 +1,147 @@
+"""Events as text: for a terminal, a spreadsheet, Audacity, Raven, Praat and BIDS."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from earmark.detection.events import Event, event_table
+from earmark.errors import EarmarkError
+from earmark.tables import csv_text
+
+
+class Found(NamedTuple):
+    """The events of one recording, in order of time."""
+
+    file: str
+    events: Sequence[Event]
+    duration_s: float
+
+
+def clock(seconds: float, decimals: int = 2) -> str:
+    """Return m:ss.cc, or h:mm:ss.cc from an hour on."""
+    minutes, seconds = divmod(round(seconds, decimals), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    rest = f"{seconds:0{decimals + 3 if decimals else 2}.{decimals}f}"
+    return f"{hours}:{minutes:02}:{rest}" if hours else f"{minutes}:{rest}"
+
+
+def ranks(events: Sequence[Event]) -> list[int]:
+    """Each event's place by score, from 1."""
+    places = {
+        index: place
+        for place, index in enumerate(sorted(range(len(events)), key=lambda index: -events[index].score), 1)
+    }
+    return [places[index] for index in range(len(events))]
+
+
+def csv_rows(recordings: Sequence[Found], *, header: bool = True) -> str:
+    table = _rounded([event for found in recordings for event in found.events])
+    table.insert(0, "file", [found.file for found in recordings for _ in found.events])
+    return csv_text(table, header=header)
+
+
+def table_rows(recordings: Sequence[Found], *, header: bool = True) -> str:
+    line = "{:>11} {:>11} {:>11} {:>8}  {:>14}  {}\n"
+    parts = []
+    for found in recordings:
+        rows = [
+            line.format(
+                *map(clock, event[:3]),
+                f"{event.score:.2f}",
+                f"{event.low_hz:.0f}-{event.high_hz:.0f} Hz",
+                event.feature,
+            )
+            for event in found.events
+        ]
+        if header:
+            title = f"{found.file}\n" + line.format("start", "end", "peak", "score", "band", "feature")
+            rows.insert(0, f"{found.file}: no events\n" if not rows else title)
+        parts.append("".join(rows))
+    return "\n".join(parts)
+
+
+def audacity(found: Found) -> str:
+    labels = zip(found.events, _labels(found), strict=True)
+    return "".join(f"{event.start_s:.6f}\t{event.end_s:.6f}\t{label}\n" for event, label in labels)
+
+
+def raven(found: Found) -> str:
+    table = _rounded(found.events)
+    columns = {
+        "Selection": table.index + 1,
+        "View": "Spectrogram 1",
+        "Channel": 1,
+        "Begin Time (s)": table["start_s"],
+        "End Time (s)": table["end_s"],
+        "Low Freq (Hz)": table["low_hz"].astype(float),
+        "High Freq (Hz)": table["high_hz"].astype(float),
+        "Score": table["score"],
+        "Annotation": table["feature"],
+    }
+    return csv_text(pd.DataFrame(columns), separator="\t")
+
+
+def bids(found: Found) -> str:
+    table = _rounded(found.events)
+    start, end = table.pop("start_s"), table.pop("end_s")
+    first = pd.DataFrame({"onset": start, "duration": (end - start).round(6), "trial_type": "salient"})
+    return csv_text(first.join(table), separator="\t")
+
+
+def textgrid(found: Found) -> str:
+    """One interval tier. Praat wants it covered from end to end, so the gaps are blank intervals."""
+    edges = [0.0, *(edge for event in found.events for edge in event[:2]), found.duration_s]
+    edges = [round(edge, 6) for edge in edges]
+    texts = [text for label in _labels(found) for text in ("", label)] + [""]
+    intervals = [each for each in zip(edges, edges[1:], texts, strict=False) if each[1] > each[0]]
+    lines = [
+        'File type = "ooTextFile"\nObject class = "TextGrid"\n',
+        f"xmin = 0\nxmax = {edges[-1]:.6f}\ntiers? <exists>\nsize = 1\nitem []:\n    item [1]:",
+        '        class = "IntervalTier"\n        name = "salience"',
+        f"        xmin = 0\n        xmax = {edges[-1]:.6f}\n        intervals: size = {len(intervals)}",
+    ]
+    for number, (start, end, text) in enumerate(intervals, 1):
+        lines.append(f"        intervals [{number}]:\n            xmin = {start:.6f}")
+        lines.append(f'            xmax = {end:.6f}\n            text = "{text}"')
+    return "\n".join(lines) + "\n"
+
+
+# These hold any number of recordings, and those below one each.
+TABLES: dict[str, Callable[..., str]] = {"table": table_rows, "csv": csv_rows}
+LABELS: dict[str, Callable[[Found], str]] = {
+    "audacity": audacity,
+    "raven": raven,
+    "textgrid": textgrid,
+    "bids": bids,
+}
+_ENDINGS = {
+    ".csv": "csv",
+    "selections.txt": "raven",
+    ".txt": "audacity",
+    ".textgrid": "textgrid",
+    ".tsv": "bids",
+}
+
+
+def format_of(path: Path) -> str:
+    for ending, name in _ENDINGS.items():
+        if path.name.lower().endswith(ending):
+            return name
+    raise EarmarkError(
+        f"{path}: end the name in .csv, .txt (Audacity), .selections.txt (Raven), .TextGrid (Praat) "
+        "or .tsv (BIDS), or give --format"
+    )
+
+
+def _labels(found: Found) -> list[str]:
+    ranked = zip(ranks(found.events), found.events, strict=True)
+    return [f"#{rank} {event.feature} {event.score:.2f}" for rank, event in ranked]
+
+
+def _rounded(events: Sequence[Event]) -> pd.DataFrame:
+    table = event_table(events).round(
+        {"start_s": 6, "end_s": 6, "peak_s": 6, "score": 4, "low_hz": 0, "high_hz": 0}
+    )
+    return table.astype({"low_hz": int, "high_hz": int})

@@ -1,0 +1,158 @@
+"""How well a model's curve agrees with labels, and the threshold at which it agrees best."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from earmark.audio.decode import AudioReader, Report
+from earmark.audio.recordings import Recording
+from earmark.detection.events import Finder
+from earmark.detection.moments import MOMENT, Pile
+from earmark.detection.pairing import Labels
+from earmark.detection.rules import TOLERANCE_S, Rules
+from earmark.errors import EarmarkError
+from earmark.models.choice import Choice
+
+SEGMENT_S = 0.5
+MOST_THRESHOLDS = 60
+# A label that marks only an instant stands for this much of what follows.
+POINT_S = 0.1
+
+
+class Judged(NamedTuple):
+    """A recording's curve beside its labels."""
+
+    curve: np.ndarray
+    evidence: np.ndarray  # no columns unless it was asked for
+    spans: np.ndarray  # (labels, 2), s
+    step_s: float
+    duration_s: float
+
+    def inside(self, before_s: float = 0, after_s: float = 0) -> np.ndarray:
+        """Which frames lie in a label, so widened."""
+        inside = np.zeros(len(self.curve), bool)
+        for frames in self.slices(before_s, after_s):
+            inside[frames] = True
+        return inside
+
+    def slices(self, before_s: float, after_s: float) -> list[slice]:
+        edges = np.round((self.spans + np.array([-before_s, after_s])) / self.step_s, 6)
+        starts = np.clip(np.floor(edges[:, 0]), 0, len(self.curve) - 1).astype(int)
+        return list(map(slice, starts, np.maximum(np.ceil(edges[:, 1]).astype(int), starts + 1)))
+
+
+@dataclass(frozen=True)
+class Judge:
+    choice: Choice
+    labels: Mapping[Recording, Labels]
+    evidence: bool = False
+
+    def __call__(self, recording: Recording, report: Report) -> Judged:
+        curve, evidence = Pile(np.float32), Pile(np.float32)
+        with AudioReader(recording.path, name=recording.name, report=report) as audio:
+            hearing = self.choice.hear(audio, evidence=self.evidence)
+            for _, frames in hearing:
+                curve.add(frames.salience)
+                evidence.add(frames.evidence)
+        source, table = self.labels[recording]
+        duration_s = hearing.runner.heard_s
+        late = table["start_s"][table["start_s"] > duration_s + TOLERANCE_S]
+        if len(late):
+            raise EarmarkError(
+                f"{source}, {late.index[0]}: a label starts at {late.iloc[0]:g} s, "
+                f"but {recording.name} lasts {duration_s:.1f} s; times must be in seconds"
+            )
+        rows = evidence.array().reshape(len(curve.array()), frames.evidence.shape[1])
+        spans = table[["start_s", "end_s"]].to_numpy(float, copy=True)
+        spans[:, 1] = np.minimum(
+            np.where(spans[:, 1] > spans[:, 0], spans[:, 1], spans[:, 0] + POINT_S), duration_s + TOLERANCE_S
+        )
+        return Judged(curve.array(), rows, spans, hearing.runner.model.step_s, duration_s)
+
+
+class Counts(NamedTuple):
+    labels: int
+    found: int  # labels that hold an event's peak
+    events: int
+    false_alarms: int  # events whose peak lies in no label
+
+    @property
+    def precision(self) -> float:
+        return 1 - self.false_alarms / self.events if self.events else np.nan
+
+    @property
+    def recall(self) -> float:
+        return self.found / self.labels if self.labels else np.nan
+
+    @property
+    def f1(self) -> float:
+        return 2 / (1 / self.precision + 1 / self.recall) if self.found else 0.0
+
+
+def count(recordings: Sequence[Judged], rules: Rules, tolerance_s: float) -> Counts:
+    """Match by the peak, so that one endless event cannot claim every label."""
+    totals = np.zeros(4, int)
+    for each in recordings:
+        rows = np.zeros(len(each.curve), MOMENT)
+        rows["salience"] = each.curve
+        finder = Finder(rules, [""], each.step_s, np.inf)
+        peaks = np.array([event.peak_s for event in finder.push(rows) + finder.finish()])
+        firsts = np.searchsorted(peaks, each.spans[:, 0] - tolerance_s, "left")
+        stops = np.searchsorted(peaks, each.spans[:, 1] + tolerance_s, "right")
+        matched = {index for first, stop in zip(firsts, stops, strict=True) for index in range(first, stop)}
+        totals += len(each.spans), np.count_nonzero(stops > firsts), len(peaks), len(peaks) - len(matched)
+    return Counts(*totals.tolist())
+
+
+def segment_auc(recordings: Sequence[Judged], tolerance_s: float) -> float:
+    """The chance that half a second of a label peaks higher than half a second far from any."""
+    from sklearn.metrics import roc_auc_score
+
+    labelled, unlabelled = [], []
+    for each in recordings:
+        size = max(round(SEGMENT_S / each.step_s), 1)
+        for frames in each.slices(0, 0):
+            # Whole segments, centred on the label: a short label has no less chance than a long one.
+            count = max(round((frames.stop - frames.start) / size), 1)
+            start = max((frames.start + frames.stop - count * size) // 2, 0)
+            labelled += _maxima(each.curve[start : start + count * size], size)
+        near = np.array(_maxima(each.inside(tolerance_s, tolerance_s), size))
+        unlabelled += list(np.array(_maxima(each.curve, size))[~near])
+    if not labelled or not unlabelled:
+        return np.nan
+    return float(roc_auc_score([1] * len(labelled) + [0] * len(unlabelled), labelled + unlabelled))
+
+
+def measures(recordings: Sequence[Judged], rules: Rules, tolerance_s: float) -> dict[str, float]:
+    counts = count(recordings, rules, tolerance_s)
+    hours = sum(each.duration_s for each in recordings) / 3600
+    return {
+        "auc": segment_auc(recordings, tolerance_s),
+        "precision": counts.precision,
+        "recall": counts.recall,
+        "f1": counts.f1,
+        "false_alarms_per_hour": counts.false_alarms / hours,
+        "labels": counts.labels,
+        "events": counts.events,
+    }
+
+
+def best_threshold(recordings: Sequence[Judged], rules: Rules, tolerance_s: float) -> float:
+    """The threshold of the highest F1, half-way between the weakest label that it finds and the next peak."""
+    peaks = np.array(
+        [each.curve[frames].max() for each in recordings for frames in each.slices(tolerance_s, tolerance_s)]
+    )
+    if not peaks.any():
+        raise EarmarkError("the model finds nothing salient in any label, so there is no threshold to fit")
+    rest = np.concatenate(
+        [peaks, *(each.curve[~each.inside(tolerance_s, tolerance_s)] for each in recordings)]
+    )
+    levels = np.unique(np.quantile(peaks[peaks > 0], np.linspace(0, 1, MOST_THRESHOLDS), method="nearest"))
+    candidates = [float(level + rest.max(initial=0, where=rest < level)) / 2 for level in levels[::-1]]
+    return max(candidates, key=lambda each: count(recordings, replace(rules, threshold=each), tolerance_s).f1)
+
+
+def _maxima(values: np.ndarray, size: int) -> list:
+    return np.maximum.reduceat(values, np.arange(0, len(values), size)).tolist()
