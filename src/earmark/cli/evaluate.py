@@ -53,8 +53,8 @@ def evaluate(
 ) -> None:
     """Score models on recordings that you have labelled.
 
-    Gives AUC, event precision and recall, and false alarms an hour. --weights and --threshold are for one model,
-    so with either, only that one is scored unless you name more.
+    Gives AUC, event precision and recall, and false alarms an hour. --weights and --threshold are for
+    one model, so with either, only that one is scored unless you name more.
     """
     from earmark.cli.batch import run_batch
     from earmark.detection.scoring import Judge, measures

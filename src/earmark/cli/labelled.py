@@ -23,7 +23,7 @@ LabelsOption = Annotated[
         "--labels",
         "-l",
         metavar="PATH",
-        help="A label file (Audacity, Raven, CSV, BIDS or xlsx), or a folder of them named after the recordings.",
+        help="A label file (Audacity, Raven, CSV, BIDS or xlsx), or a folder with one a recording.",
         show_default="beside each recording",
     ),
 ]

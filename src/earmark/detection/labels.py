@@ -64,7 +64,7 @@ def _headerless(path: Path) -> pd.DataFrame | None:
     """The first two cells of each line, or None if the file does not begin with times."""
     if path.suffix.lower() == ".xlsx":
         return None
-    rows = {}
+    rows: dict[str, list[str]] = {}
     for number, line in enumerate(read_text(path).lstrip("\ufeff").splitlines(), 1):
         # Audacity gives a label's frequencies on a line that begins with a backslash.
         if not line.strip(' \t,;"\x1a\xa0') or line.lstrip().startswith(("\\", "#")):

@@ -6,6 +6,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ def pair_labels(
     def files_in(folder: Path) -> dict[str, list[Path]]:
         return _by_recording(folder.rglob("*") if given else folder.iterdir())
 
-    paired = {}
+    paired: dict[Recording, Labels] = {}
     for recording in recordings:
         path = Path(recording.path)
         if not path.exists():
@@ -90,38 +91,40 @@ def _from_one_file(
         return {recordings[0]: Labels(source, table)}, []
     if (table["file"] == "").any():
         raise EarmarkError(f"{source}, {(table['file'] == '').idxmax()}: this label names no file")
-    by_name = defaultdict(list)
-    for recording in recordings:
-        for name in {_folded(Path(recording.path).name), _folded(Path(recording.path).stem)}:
-            by_name[name].append(recording)
-    rows: dict[Recording, list[pd.DataFrame]] = defaultdict(list)
-    strays = []
-    for name, part in table.groupby("file"):
-        parts = PureWindowsPath(_folded(name)).parts or ("",)  # which takes either kind of slash
-        fits = {each: _shared_folders(parts, each.path) for each in by_name[parts[-1]]}
-        best = [each for each, fit in fits.items() if fit == max(fits.values())]
-        if len(best) > 1:
-            raise EarmarkError(f"{source}, {part.index[0]}: {name} could be {best[0].name} or {best[1].name}")
-        if best:
-            rows[best[0]].append(part)
-        else:
-            strays.append(name)
-    if strays and not rows:
+    groups = dict(list(table.groupby("file")))
+    owners = _owners(list(groups), recordings)
+    parts = defaultdict(list)
+    for name, (owner, *rivals) in owners.items():
+        if rivals:
+            place = groups[name].index[0]
+            raise EarmarkError(f"{source}, {place}: {name} could be {owner.name} or {rivals[0].name}")
+        parts[owner].append(groups[name])
+    strays = [name for name in groups if name not in owners]
+    if strays and not owners:
         raise EarmarkError(f"{source}: it names none of these recordings, only others such as {strays[0]}")
-    for recording, groups in rows.items():
-        if len({PureWindowsPath(_folded(each["file"].iloc[0])).parent.name for each in groups} - {""}) > 1:
-            # Namesakes in other folders: keep those whose folders agree best.
-            fit = [
-                _shared_folders(PureWindowsPath(_folded(each["file"].iloc[0])).parts, recording.path)
-                for each in groups
-            ]
-            rows[recording] = [each for each, own in zip(groups, fit, strict=True) if own == max(fit)]
-    return {each: Labels(source, pd.concat(rows[each] or [table[:0]])) for each in recordings}, strays
+    return {each: Labels(source, pd.concat(parts[each] or [table[:0]])) for each in recordings}, strays
 
 
-def _shared_folders(parts: Sequence[str], path: str) -> int:
-    ours = Path(_folded(os.path.realpath(path))).parts
-    return len(os.path.commonprefix([list(parts[-2::-1]), list(ours[-2::-1])]))
+def _owners(names: list[str], recordings: Sequence[Recording]) -> dict[str, list[Recording]]:
+    """Match by the file's name, with or without its ending. Among namesakes, the folders decide."""
+    by_name = defaultdict(set)
+    for recording in recordings:
+        for key in (Path(recording.path).name, Path(recording.path).stem):
+            by_name[_folded(key)].add(recording)
+    fits = {}
+    best: dict[str | Recording, int] = defaultdict(int)
+    for name in names:
+        written = PureWindowsPath(_folded(name))  # which takes either kind of slash
+        for recording in sorted(by_name[written.name]):
+            folders = Path(_folded(os.path.realpath(recording.path))).parent.parts
+            agreeing = map(str.__eq__, written.parent.parts[::-1], folders[::-1])
+            fits[name, recording] = fit = sum(takewhile(bool, agreeing))
+            best[name], best[recording] = max(best[name], fit), max(best[recording], fit)
+    owners = defaultdict(list)
+    for (name, recording), fit in fits.items():
+        if fit == best[name] == best[recording]:
+            owners[name].append(recording)
+    return owners
 
 
 def _folded(name: str) -> str:
