@@ -23,17 +23,21 @@ class Plan:
     study: Values
     points: list[Values] = field(default_factory=list)
 
-    def stage(self, *keys: str, after: Sequence["Stage"] = ()) -> "Stage":
-        """Declare a stage. A key may end in a wildcard, as in "stimuli.{experiment}"."""
-        return Stage(self, keys, after)
+    def stage(self, *keys: str, after: Sequence["Stage"] = (), per: Sequence[str] = ()) -> "Stage":
+        """Declare a stage. A key may end in a wildcard, as in "stimuli.{experiment}".
+
+        `per` names the wildcards that split the stage into jobs, each shared between points on its own.
+        """
+        return Stage(self, keys, after, per)
 
 
 class Stage:
     """A rule of the stage writes to "results/{place}...", and reads other stages' files through `reads`."""
 
-    def __init__(self, plan: Plan, keys: Sequence[str], after: Sequence["Stage"]) -> None:
+    def __init__(self, plan: Plan, keys: Sequence[str], after: Sequence["Stage"], per: Sequence[str]) -> None:
         self._plan = plan
         self._own_keys = keys
+        self._per = per
         self._keys = sorted({*keys, *(key for stage in after for key in stage._keys)})
         self._places: dict[tuple[int, tuple[str, ...]], str] = {}
 
@@ -61,7 +65,8 @@ class Stage:
         return f"results/{self.place(values, wildcards)}{path.format(**wildcards)}"
 
     def place(self, values: Values, wildcards: Wildcards) -> str:
-        keys = tuple(_filled(key, wildcards) for key in self._keys)
+        split = {name: wildcards[name] for name in self._per}
+        keys = tuple(_filled(key, split) for key in self._keys)
         if (id(values), keys) not in self._places:
             ours, study = ({key: _lookup(each, key) for key in keys} for each in (values, self._plan.study))
             digest = hashlib.sha256(json.dumps(ours, sort_keys=True).encode()).hexdigest()[:12]

@@ -5,7 +5,8 @@ sys.path.insert(0, str(Path(workflow.basedir) / "workflow"))
 from sources import code, content
 from stages import PLACE_PATTERN, Plan
 
-from earmark.config import load_config
+from earmark.config import load_config, read_yaml
+from earmark.resources import PROJECT
 
 CONFIG = load_config(Path(workflow.basedir) / "config" / "config.yaml", config)
 PLAN = Plan(CONFIG.model_dump(mode="json"))

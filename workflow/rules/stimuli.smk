@@ -1,6 +1,7 @@
 from earmark.scenes.bank import SHIPPED_BANK
 
-stimuli = PLAN.stage("stimuli.bank", "stimuli.seed.{trials}", "stimuli.{experiment}")
+TRIAL_SET = ("trials", "experiment")
+stimuli = PLAN.stage("stimuli.bank", "stimuli.seed.{trials}", "stimuli.{experiment}", per=TRIAL_SET)
 PRODUCTS += expand("results/audio/{experiment}", experiment=[*EXPERIMENTS, "music2"])
 
 

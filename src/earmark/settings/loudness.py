@@ -1,7 +1,15 @@
 """Schema of the `loudness` section."""
 
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat
+
 from earmark.settings import Settings
 
 
 class LoudnessSettings(Settings):
-    pass
+    rate: Annotated[int, Field(ge=8000, le=96000)]
+    step_ms: Annotated[float, Field(ge=1, le=1000)]
+    window_ms: Annotated[float, Field(ge=1, le=5000)]
+    memory_s: PositiveFloat
+    threshold_db: PositiveFloat

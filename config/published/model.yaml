@@ -1,0 +1,14 @@
+# What Kaya & Elhilali 2014 report of the models, section 3.2, as model: metric: experiment: value.
+# The paper model's figures are for pooled weights.
+paper:
+  dprime_tuned: { music: 2.29, nature: 1.72, speech: 4.74 }
+  peak_in_event: { music: 0.61, nature: 0.78, speech: 0.92 }
+  rho_strength: { music: 0.67, nature: 0.61, speech: 0.64 }
+  ttest_p: { music: 0.01, nature: 0.01, speech: 0.01 } # upper bounds
+  dprime_quadrant_1: { speech: 2.91 }
+  dprime_quadrant_2: { speech: 3.10 }
+  dprime_quadrant_3: { speech: 3.21 }
+  dprime_quadrant_4: { speech: 3.21 }
+  dprime_buildup: { speech: 0.30 } # the last quadrant less the first
+kayser:
+  dprime_tuned: { music: 0.91, nature: 0.78, speech: 0.52 }

@@ -1,0 +1,51 @@
+"""The temporal envelope: the magnitude of the analytic signal, low-pass filtered."""
+
+from functools import cache
+
+import numba
+import numpy as np
+from scipy.signal import butter, sosfilt
+
+from earmark.hearing.cochlea import FRAME, FRAME_RATE
+from earmark.settings.features import EnvelopeSettings
+
+# A Hilbert transformer of finite length can stream. This one is within 1% from 120 Hz up, and 8 ms late.
+_REACH = 128
+_LAGS = np.arange(1, _REACH, 2)
+_TAPS = (2 / (np.pi * _LAGS) * np.hamming(2 * _REACH + 1)[_REACH + _LAGS]).astype(np.float32)
+
+
+class Envelope:
+    def __init__(self, settings: EnvelopeSettings) -> None:
+        self._sections = _low_pass(settings)
+        self._state = np.zeros((len(self._sections), 2))
+        self._kept = np.zeros(2 * _REACH, np.float32)
+
+    def push(self, block: np.ndarray) -> np.ndarray:
+        """Take samples at the cochlea's rate; return one value for each of its frames."""
+        samples = np.concatenate([self._kept, block])
+        magnitudes = _frame_magnitudes(samples, _TAPS)
+        self._kept = samples[len(magnitudes) * FRAME :]
+        if len(magnitudes):
+            magnitudes, self._state = sosfilt(self._sections, magnitudes, zi=self._state)
+            self._state[np.abs(self._state) < 1e-30] = 0  # denormals are slow
+        return np.maximum(magnitudes, 0).astype(np.float32)
+
+
+@cache
+def _low_pass(settings: EnvelopeSettings) -> np.ndarray:
+    return butter(settings.order, settings.cutoff_hz, fs=FRAME_RATE, output="sos")
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _frame_magnitudes(samples: np.ndarray, taps: np.ndarray) -> np.ndarray:
+    frames = (len(samples) - 2 * _REACH) // FRAME
+    quadrature = np.zeros(frames * FRAME, np.float32)
+    for start in range(0, len(quadrature), 2048):  # pieces that stay in the cache
+        piece = quadrature[start : start + 2048]
+        for tap in range(len(taps)):
+            before, after = samples[start + _REACH - 2 * tap - 1 :], samples[start + _REACH + 2 * tap + 1 :]
+            for index in range(len(piece)):
+                piece[index] += taps[tap] * (before[index] - after[index])
+    magnitudes = np.sqrt(quadrature**2 + samples[_REACH : _REACH + len(quadrature)] ** 2)
+    return magnitudes.reshape(frames, FRAME).sum(axis=1) / FRAME

@@ -1,0 +1,50 @@
+"""The paper's 167 features, binned, block by block."""
+
+import numpy as np
+
+from earmark.hearing.cochlea import FRAME, Cochlea
+from earmark.hearing.envelope import Envelope
+from earmark.hearing.pitch import Pitch
+from earmark.hearing.start import SoundStart
+from earmark.hearing.timbre import bandwidth, modulation
+from earmark.hearing.windows import Windows
+from earmark.settings.features import FEATURES, FeatureSettings
+
+_SILENCE_STEP_MS = 10
+
+
+def feature_of_channels(settings: FeatureSettings) -> np.ndarray:
+    """Return, for each column of the features, the index in FEATURES of the feature that it belongs to."""
+    low = settings.cochlea.channels // 2
+    sizes = [1, 1, low, settings.cochlea.channels - low, settings.bandwidth.scales, settings.modulation.rates]
+    return np.repeat(np.arange(len(FEATURES)), sizes)
+
+
+class FeatureExtractor:
+    def __init__(self, settings: FeatureSettings) -> None:
+        self._settings = settings
+        self._start = SoundStart(_SILENCE_STEP_MS * FRAME, settings.bin_ms * FRAME)
+        self.silence_ms = 0  # leading silence so far, which no bin covers
+        self._cochlea = Cochlea(settings.cochlea)
+        self._envelope = Envelope(settings.envelope)
+        self._pitch = Pitch(settings.pitch, settings.cochlea)
+        self._bins = [Windows(settings.bin_ms, settings.hop_ms, settings.bin_ms) for _ in range(4)]
+        self._modulation_windows = Windows(settings.modulation.window_ms, settings.hop_ms, settings.bin_ms)
+        self._mean = np.full(settings.bin_ms, 1 / settings.bin_ms, np.float32)
+
+    def push(self, block: np.ndarray) -> np.ndarray:
+        """Return `(bins, channels)`. Bin k covers `bin_ms` of sound from `silence_ms` + k * `hop_ms`."""
+        settings = self._settings
+        silent_steps, block = self._start.push(block)
+        self.silence_ms += silent_steps * _SILENCE_STEP_MS
+        spectrogram = self._cochlea.push(block)
+        unbinned = (
+            self._envelope.push(block)[:, None],
+            self._pitch.push(spectrogram)[:, None],
+            spectrogram,
+            bandwidth(spectrogram, settings.bandwidth, settings.cochlea),
+        )
+        binned = [bins.push(values) @ self._mean for bins, values in zip(self._bins, unbinned, strict=True)]
+        return np.hstack(
+            [*binned, modulation(self._modulation_windows.push(spectrogram), settings.modulation)]
+        )

@@ -1,0 +1,94 @@
+"""Pitch by matching harmonic templates to each slice of the auditory spectrogram (Shamma & Klein 2000)."""
+
+from functools import cache
+
+import numba
+import numpy as np
+
+from earmark.hearing.cochlea import centre_frequencies
+from earmark.hearing.windows import Windows
+from earmark.settings.features import CochleaSettings, PitchSettings
+
+# A harmonic's lobe in a template, and the surround that cancels its area, in octaves.
+_LOBE, _SURROUND = 1 / 24, 1 / 8
+# Fainter channels than this, against the sum of all, hold only rounding error.
+_RANGE = np.float32(1e-4)
+
+
+@cache
+def templates(settings: PitchSettings, cochlea: CochleaSettings) -> np.ndarray:
+    """Return `(channels, candidates)`; the candidates span `range_hz` in steps of about one channel."""
+    low, high = np.log2(settings.range_hz)
+    candidates = np.linspace(low, high, round((high - low) * cochlea.channels_per_octave) + 1)
+    harmonics = np.arange(1, settings.harmonics + 1)
+    distance = np.log2(centre_frequencies(cochlea))[:, None, None] - candidates[:, None] - np.log2(harmonics)
+    lobes = sum(
+        sign * np.exp(-0.5 * (distance / width) ** 2) / width for sign, width in ((1, _LOBE), (-1, _SURROUND))
+    )
+    # Low harmonics count for more, or every subharmonic would match as well as the pitch itself.
+    shapes = (lobes / np.sqrt(harmonics)).sum(axis=-1)
+    return (shapes / np.linalg.norm(shapes, axis=0).max()).astype(np.float32)
+
+
+class Pitch:
+    def __init__(self, settings: PitchSettings, cochlea: CochleaSettings) -> None:
+        self._settings = settings
+        self._templates = templates(settings, cochlea)
+        self._recent = Windows(settings.median_frames, 1, 1)
+        self._last = np.zeros(1, np.float32)
+
+    def push(self, spectrogram: np.ndarray) -> np.ndarray:
+        """Return each frame's pitch on a log scale: 0 at the bottom of `range_hz`, 1 at the top."""
+        peaks = _relative(spectrogram)
+        np.log(peaks, out=peaks)
+        norms = _floor_at_mean(peaks)
+        held = self._settings.unpitched == "held"
+        matches = peaks @ self._templates
+        pitch = _retained(
+            matches, matches.argmax(axis=1), self._settings.least_match * norms, held, self._last
+        )
+        return np.sort(self._recent.push(pitch))[:, self._settings.median_frames // 2]
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _relative(spectrogram: np.ndarray) -> np.ndarray:
+    relative = np.empty_like(spectrogram)
+    for frame in range(len(spectrogram)):
+        total = np.float32(0)
+        for channel in range(spectrogram.shape[1]):
+            total += spectrogram[frame, channel]
+        scale = np.float32(1) / total if total > 1e-15 else np.float32(0)
+        for channel in range(spectrogram.shape[1]):
+            relative[frame, channel] = scale * spectrogram[frame, channel] + _RANGE
+    return relative
+
+
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _floor_at_mean(log_spectra: np.ndarray) -> np.ndarray:
+    """Keep, in place, what rises above each slice's geometric mean; return the norms of what is left."""
+    norms = np.empty(len(log_spectra), np.float32)
+    for frame in range(len(log_spectra)):
+        spectrum = log_spectra[frame]
+        total = power = np.float32(0)
+        for channel in range(len(spectrum)):
+            total += spectrum[channel] - spectrum[0]
+        mean = spectrum[0] + total / np.float32(len(spectrum))
+        for channel in range(len(spectrum)):
+            spectrum[channel] = max(spectrum[channel] - mean, np.float32(0))
+            power += spectrum[channel] ** 2
+        norms[frame] = np.sqrt(power)
+    return norms
+
+
+@numba.njit(cache=True, nogil=True)
+def _retained(
+    matches: np.ndarray, best: np.ndarray, least: np.ndarray, held: bool, last: np.ndarray
+) -> np.ndarray:
+    pitch = np.empty(len(matches), np.float32)
+    for frame in range(len(matches)):
+        if matches[frame, best[frame]] > least[frame]:
+            last[0] = best[frame] / (matches.shape[1] - 1)
+        elif not held:
+            last[0] = 0
+        pitch[frame] = last[0]
+    return pitch

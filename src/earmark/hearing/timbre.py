@@ -1,0 +1,38 @@
+"""Bandwidth and temporal modulation, from the auditory spectrogram."""
+
+from functools import cache
+
+import numpy as np
+import scipy.fft
+
+from earmark.settings.features import BandwidthSettings, CochleaSettings, ModulationSettings
+
+
+def bandwidth(spectrogram: np.ndarray, settings: BandwidthSettings, cochlea: CochleaSettings) -> np.ndarray:
+    """Return `(frames, scales)`: the RMS over frequency of each slice after each Gabor filter."""
+    # By Parseval's theorem the RMS needs no inverse transform. The padding keeps the ends from wrapping round.
+    parts = scipy.fft.rfft(spectrogram, 2 * cochlea.channels).view(np.float32)
+    return np.sqrt(np.square(parts, out=parts) @ _gabor_power_gains(settings, cochlea))
+
+
+def modulation(windows: np.ndarray, settings: ModulationSettings) -> np.ndarray:
+    """From `(windows, channels, frames)`, return `(windows, rates)`: Fourier magnitudes, averaged over channels."""
+    parts = _fourier_basis(settings) @ windows.swapaxes(1, 2)
+    return np.sqrt(parts[:, : settings.rates] ** 2 + parts[:, settings.rates :] ** 2).mean(axis=2)
+
+
+@cache
+def _gabor_power_gains(settings: BandwidthSettings, cochlea: CochleaSettings) -> np.ndarray:
+    densities = scipy.fft.rfftfreq(2 * cochlea.channels, 1 / cochlea.channels_per_octave)
+    scales = np.geomspace(*settings.cycles_per_octave, settings.scales)
+    gains = np.exp(-0.5 * ((densities[:, None] / scales - 1) / settings.relative_width) ** 2)
+    power = np.where(gains > 1e-6, gains / cochlea.channels, 0) ** 2  # denormals are slow
+    return np.repeat(power, 2, axis=0).astype(np.float32)
+
+
+@cache
+def _fourier_basis(settings: ModulationSettings) -> np.ndarray:
+    length = settings.window_ms
+    taper = np.hamming(length) if settings.taper == "hamming" else np.ones(length)
+    phases = 2 * np.pi * np.outer(np.arange(1, settings.rates + 1), np.arange(length)) / length
+    return (np.vstack([np.cos(phases), np.sin(phases)]) * taper / taper.sum()).astype(np.float32)

@@ -1,0 +1,27 @@
+"""Sliding windows over a signal that arrives in blocks."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+
+class Windows:
+    """Windows of `length` along the first axis. They end at `first_end`, then every `hop`; zeros precede the signal."""
+
+    def __init__(self, length: int, hop: int, first_end: int) -> None:
+        self._length, self._hop = length, hop
+        self._start = first_end - length  # of the next window, from the start of what is kept
+        self._kept: np.ndarray | None = None
+
+    def push(self, block: np.ndarray) -> np.ndarray:
+        """Return the windows that `block` completes, as `(windows, ..., length)`."""
+        if self._kept is None:
+            self._kept = np.zeros((max(-self._start, 0), *block.shape[1:]), block.dtype)
+            self._start = max(self._start, 0)
+        signal = np.concatenate([self._kept, block])
+        if len(signal) < self._start + self._length:
+            self._kept = signal
+            return np.empty((0, *block.shape[1:], self._length), block.dtype)
+        windows = sliding_window_view(signal[self._start :], self._length, axis=0)[:: self._hop]
+        following = self._start + len(windows) * self._hop
+        self._kept, self._start = signal[following:], max(following - len(signal), 0)
+        return windows

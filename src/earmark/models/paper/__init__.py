@@ -1,0 +1,1 @@
+"""Kaya & Elhilali 2014: salience as deviance from Kalman predictions."""

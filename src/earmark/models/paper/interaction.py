@@ -1,0 +1,65 @@
+"""Integration of the six spike trains (section 2.2.3), and the fit of its weights."""
+
+import numpy as np
+from scipy.optimize import minimize
+
+from earmark.settings.features import FEATURES
+from earmark.settings.paper import InteractionSettings
+
+_COUNT = len(FEATURES)
+
+
+def probabilities(evidence: np.ndarray, weights: np.ndarray, settings: InteractionSettings) -> np.ndarray:
+    """Return each feature's α. `evidence` is `(..., 12)`: the spikes x, then their maxima over the window."""
+    spikes, nearby = _parts(evidence, settings)
+    own = np.diag(weights)
+    boosted = spikes * (own + nearby @ ((weights - np.diag(own)).T * settings.pairs))
+    return np.tanh(boosted / 2)  # the paper's 2 / (1 + exp(-x)) - 1
+
+
+def combined(alphas: np.ndarray, settings: InteractionSettings) -> np.ndarray:
+    if settings.combine == "mean":
+        return alphas.sum(axis=-1) / (_COUNT - len(set(settings.left_out)))
+    return alphas.max(axis=-1) if settings.combine == "max" else 1 - (1 - alphas).prod(axis=-1)
+
+
+def fit_weights(evidence: np.ndarray, inside: np.ndarray, settings: InteractionSettings) -> np.ndarray:
+    """Return the most likely non-negative w[i, j], how much feature j boosts feature i, for labelled frames."""
+    spikes, nearby = _parts(evidence, settings)
+    weights = np.zeros((_COUNT, _COUNT))
+    for row in range(_COUNT):
+        # Where a feature does not spike, its α is 0 whatever the weights.
+        spiking = spikes[:, row] > 0
+        if inside[spiking].any():
+            terms = nearby[spiking] * settings.pairs
+            terms[:, row] = 1
+            weights[row] = _fit_row(terms * spikes[spiking, row, None], inside[spiking])
+    return weights
+
+
+def _parts(evidence: np.ndarray, settings: InteractionSettings) -> tuple[np.ndarray, np.ndarray]:
+    used = ~np.isin(FEATURES, settings.left_out)
+    return evidence[..., :_COUNT] * used, evidence[..., _COUNT:] * used
+
+
+def _fit_row(terms: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """Maximise a concave likelihood of `terms @ weights`."""
+    size = terms.mean(axis=0)
+    free = size > 0
+    terms = terms[:, free] / size[free]  # evenly sized terms converge in few steps
+
+    def cost(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        boosted = terms @ weights + 1e-12
+        decay, rise = np.exp(-boosted), -np.expm1(-boosted[inside])
+        likelihood = np.log(rise).sum() - boosted[~inside].sum() - np.log1p(decay).sum()
+        slope = decay / (1 + decay) - ~inside
+        slope[inside] += decay[inside] / rise
+        return -likelihood / len(terms), -(slope @ terms) / len(terms)
+
+    start = np.full(free.sum(), 0.1)
+    found = minimize(
+        cost, start, jac=True, bounds=[(0, None)] * len(start), options={"ftol": 1e-14, "gtol": 1e-9}
+    )
+    row = np.zeros(len(size))
+    row[free] = found.x / size[free]
+    return row

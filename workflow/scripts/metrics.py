@@ -1,0 +1,16 @@
+from itertools import product
+
+import pandas as pd
+
+from earmark.analysis.metrics import comparisons, scores_table
+from earmark.scenes.stimuli import read_trials
+from earmark.settings.analysis import AnalysisSettings
+
+files, params = snakemake.input, snakemake.params
+scores = pd.concat(
+    scores_table(model, trials, map(read_trials, files[trials]), map(pd.read_csv, files[f"{model}_{trials}"]))
+    for model, trials in product(params.models, params.trial_sets)
+)
+scores.to_csv(snakemake.output.scores, index=False)
+compared = comparisons(scores, AnalysisSettings(**params.settings))
+pd.concat([*map(pd.read_csv, files.measured), compared]).to_csv(snakemake.output.metrics, index=False)
