@@ -1,7 +1,16 @@
 """What in this sound grabs a listener's attention, and when?"""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from earmark.api import Stream as Stream
+    from earmark.api import salience as salience
+    from earmark.attention.api import attend as attend
+    from earmark.config import load_config as load_config
+    from earmark.detection.events import events as events
+    from earmark.errors import EarmarkError as EarmarkError
+    from earmark.hearing.api import cochleagram as cochleagram
 
 # Loaded on first use, so that `earmark --help` and small workflow jobs start quickly.
 _EXPORTS = {

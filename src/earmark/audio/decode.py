@@ -16,7 +16,7 @@ from earmark.audio.integrity import HEAD_BYTES, promised_s, require_whole
 from earmark.errors import EarmarkError, naming
 
 STDIN = "-"
-BLOCK_FRAMES = 1 << 16
+BLOCK_FRAMES = 1 << 17
 LIVE_BLOCK_S = 0.1
 # FFmpeg reads the open file and nothing else: a playlist cannot send it to another file or to a URL.
 _LOCAL_ONLY = {"protocol_whitelist": "none"}
@@ -68,8 +68,8 @@ class AudioReader:
         self._stack.close()
 
     def __iter__(self) -> Iterator[np.ndarray]:
-        size = round(LIVE_BLOCK_S * self.rate) if self._live else BLOCK_FRAMES
-        yield from self._lead_in()
+        size = round(LIVE_BLOCK_S * self.rate) if self._live else BLOCK_FRAMES // (1 + self.channels // 8)
+        yield from self._lead_in(size)
         with self._explained("damaged or cut off at {:.1f} s"):
             waiting = av.AudioFifo()
             for frame in chain([self._first], self._frames):
@@ -102,16 +102,16 @@ class AudioReader:
                 if not bytes(packet).startswith(_MP3_TAGS):  # as left between files joined end to end
                     raise
 
-    def _lead_in(self) -> Iterator[np.ndarray]:
+    def _lead_in(self, size: int) -> Iterator[np.ndarray]:
         """The silence before a sound track that starts after its picture."""
         pictures = [
-            track.start_time * track.time_base
+            float(track.start_time * track.time_base)
             for track in self._container.streams.video
-            if track.start_time is not None and track.frames != 1 and track.average_rate
+            if track.start_time is not None and not track.disposition & av.stream.Disposition.attached_pic
         ]
         late = round((self._first.time - min(pictures)) * self.rate) if pictures and self._first.time else 0
-        for start in range(0, late, BLOCK_FRAMES):
-            yield np.zeros((min(BLOCK_FRAMES, late - start), self.channels), np.float32)
+        for start in range(0, late, size):
+            yield np.zeros((min(size, late - start), self.channels), np.float32)
 
     def _as_float(self, frame: Any) -> np.ndarray:
         self._decoded_s += frame.samples / self.rate
@@ -152,13 +152,12 @@ def _open(path: str | Path) -> BufferedReader:
 
 
 def _demuxer(file: BufferedReader, head: bytes) -> Any:
-    if file.seekable():
-        size = require_whole(file, head)
-        # The length in a plain WAV's header wraps round at 4 GiB.
-        outgrown = head.startswith(b"RIFF") and size > 1 << 32
-        buffer_size, options = 1 << 16, {"max_size": str(1 << 18), "ignore_length": str(int(outgrown))}
-    else:
-        buffer_size, options = 1 << 10, {"analyzeduration": "100000"}
-    return av.open(
-        file, "r", container_options=_LOCAL_ONLY | options, buffer_size=buffer_size, metadata_errors="replace"
-    )
+    options = dict(_LOCAL_ONLY)
+    if head[8:12] == b"WAVE":
+        options["max_probe_packets"] = "1"  # or FFmpeg searches the samples for a hidden, compressed stream
+    if not file.seekable():
+        options["analyzeduration"] = str(round(LIVE_BLOCK_S * av.time_base))
+    elif require_whole(file, head) > 1 << 32 and head.startswith(b"RIFF"):
+        options["ignore_length"] = "1"  # the length in its header has wrapped round
+    buffer_size = 1 << 16 if file.seekable() else 1 << 10
+    return av.open(file, "r", container_options=options, buffer_size=buffer_size, metadata_errors="replace")

@@ -4,6 +4,8 @@
 inside that function, so that `--help` loads none of it.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -31,6 +33,10 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: 0 on success, 1 on bad input, 2 on bad usage, 130 on Ctrl-C."""
     # Commands spread their own work over the cores; idle BLAS threads would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Loading numba and pandas makes many objects and no garbage. Searching them, then and again at exit,
+    # would take a quarter of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, _interrupt)
     try:

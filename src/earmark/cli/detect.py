@@ -39,7 +39,7 @@ def _file(help: str, *names: str) -> Any:
 def detect(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="PATH...", help="Recordings, folders of them, or - for a piped stream."),
+        typer.Argument(metavar="PATH", help="Recordings, folders of them, or - for a piped stream."),
     ],
     output: Annotated[
         Path | None,

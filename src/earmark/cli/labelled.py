@@ -14,9 +14,7 @@ if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
     from earmark.detection.pairing import Labels
 
-PathsArgument = Annotated[
-    list[str], typer.Argument(metavar="PATH...", help="Recordings, or folders of them.")
-]
+PathsArgument = Annotated[list[str], typer.Argument(metavar="PATH", help="Recordings, or folders of them.")]
 LabelsOption = Annotated[
     Path | None,
     typer.Option(

@@ -48,6 +48,7 @@ def drawn(picture: Picture, *, title: bool = True) -> Iterator[Figure]:
             text = f"{picture.found.file}: {count} event{'s' * (count != 1)}, {picture.model} model"
             figure.suptitle(text, parse_math=False, fontsize=10)
         yield figure
+    figure.clear()  # its images would otherwise wait for the garbage collector
 
 
 def _contrast(levels: np.ndarray) -> tuple[float, float]:
@@ -91,7 +92,9 @@ def _curve(axes: Axes, picture: Picture, span: tuple[float, float]) -> None:
         for each in events
         if each.end_s > span[0] and each.start_s < span[1]
     ]
-    axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), color=RED, alpha=0.15, linewidth=0)
+    axes.broken_barh(
+        spans, (0, 1), transform=axes.get_xaxis_transform(), color=RED, alpha=0.15, linewidth=0, zorder=0
+    )
     axes.plot(
         [each.peak_s for each, _ in here], [each.score for each, _ in here], "o", color=RED, markersize=2.5
     )

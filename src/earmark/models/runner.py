@@ -10,7 +10,7 @@ from earmark.errors import EarmarkError
 from earmark.models.base import Frames, Model
 
 # Keeps each stage's working arrays in the processor's cache, and memory bounded.
-BLOCK_SAMPLES = 1 << 16
+BLOCK_SAMPLES = 1 << 17
 
 
 class Runner:

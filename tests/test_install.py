@@ -1,0 +1,79 @@
+"""Earmark installed afresh and run outside the checkout."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from sounds import assert_on_beeps, save
+
+from earmark.resources import PROJECT
+
+pytestmark = pytest.mark.slow
+UV = Path(sys.executable).with_name("uv")
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def interpreter(version):
+    """A Python of this version that is on the machine already, be it among pyenv's."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", "~/.pyenv")).expanduser()
+    path = os.pathsep.join([*map(str, pyenv.glob(f"versions/{version}.*/bin")), os.environ["PATH"]])
+    found = subprocess.run(
+        [UV, "python", "find", "--system", version],
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    return found.stdout.strip() or pytest.skip(f"Python {version} is not installed")
+
+
+def wheel(folder):
+    run(UV, "build", "--out-dir", folder, PROJECT)  # by way of the source distribution
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the working tree, so that uncommitted work is tested too."""
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=PROJECT).split(
+        "\0"
+    ):
+        if (PROJECT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(PROJECT / name, folder / name)
+    for command in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=test", "-c", "user.email=test@example.org", "commit", "-m", "."],
+    ):
+        run("git", *command, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
+@pytest.mark.parametrize(("version", "source"), [("3.11", git_url), ("3.13", wheel)])
+def test_detect_and_study_work_once_installed(tmp_path, version, source):
+    environment, work = tmp_path / "environment", tmp_path / "my work"
+    run(UV, "venv", "--python", interpreter(version), environment, cwd=tmp_path)
+    pins = ("--constraint", PROJECT / "envs/requirements.txt")
+    run(UV, "pip", "install", "--python", environment, *pins, source(tmp_path / "source"), cwd=tmp_path)
+    earmark = environment / "bin/earmark"
+    assert list(environment.glob("lib/*/site-packages/earmark/py.typed"))
+
+    save(work / "a.flac")
+    found = run(earmark, "detect", "a.flac", "--html", "a.html", cwd=work)
+    assert_on_beeps(pd.read_csv(io.StringIO(found))["peak_s"])
+
+    assert "all" in run(earmark, "study", "the study", "--dry-run", cwd=work)
+    (work / "mine.yaml").write_text("stimuli: {speech: {repetitions: 1, controls: 6}}")
+    target = "results/stimuli/published/speech"
+    run(earmark, "study", "the study", "--configfile", "mine.yaml", target, "--cores", "1", cwd=work)
+    trials = pd.read_csv(next((work / "the study" / target).glob("*.csv")))
+    assert len(trials) == 0
