@@ -30,7 +30,7 @@ def save(path, samples=None, rate=RATE, **options):
 
 
 def encode(path, samples, rate, codec, *, video_lead_s=None, **options):
-    """Save mono samples through FFmpeg, with a picture that starts `video_lead_s` earlier if that is given."""
+    """Save mono samples through FFmpeg, with a picture that starts `video_lead_s` earlier, if given."""
     with av.open(str(path), "w", options=options) as container:
         sound = container.add_stream(codec, rate=rate, layout="mono")
         if video_lead_s is not None:

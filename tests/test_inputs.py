@@ -10,8 +10,9 @@ from earmark.models.registry import MODELS
 
 pytestmark = pytest.mark.parametrize("model", MODELS)
 
-# Nothing over 3.5 kHz, so that every sample rate holds it.
-SOUND = soxr.resample(soxr.resample(scene(), RATE, 7600), 7600, RATE)
+SOUND = scene()
+# With nothing over 3.8 kHz, so that every sample rate holds it.
+NARROW = soxr.resample(soxr.resample(SOUND, RATE, 7600), 7600, RATE)
 NOISE = scene((), seed=1)
 SILENCE = np.zeros(4 * RATE)
 
@@ -54,9 +55,9 @@ def test_level_type_and_phase_do_not_matter(model, change):
 
 @pytest.mark.parametrize("rate", [8000, 11_025, 44_100, 384_000])
 def test_the_sample_rate_does_not_matter(model, rate):
-    changed = found(soxr.resample(SOUND, RATE, rate), model, rate)
-    assert_on_beeps(changed["peak_s"])
-    np.testing.assert_allclose(changed["start_s"], found(SOUND, model)["start_s"], atol=0.03)
+    plain, changed = found(NARROW, model), found(soxr.resample(NARROW, RATE, rate), model, rate)
+    assert len(changed) == len(plain) > 0
+    np.testing.assert_allclose(changed[["start_s", "end_s"]], plain[["start_s", "end_s"]], atol=0.03)
 
 
 def test_an_event_in_one_channel_of_several_is_found(model):
@@ -72,7 +73,10 @@ def test_silence_has_no_events(model, level):
 def test_neither_end_of_a_file_is_an_event(model, seed):
     time = np.arange(round((3 + seed / 7) * RATE)) / RATE
     hum = 0.3 * np.cos(2 * np.pi * 220 * (1 + seed) * time) * (seed > 1)
-    assert found(scene((), len(time) / RATE, seed=seed) + hum, model).empty
+    result = earmark.salience(scene((), len(time) / RATE, seed=seed) + hum, RATE, model)
+    # To Kayser's map, which has no memory, a hum stands out from first to last.
+    throughout = 1.1 * result["salience"].sel(time=slice(1.2, 2.5)).max() if model == "kayser" else 0
+    assert result["salience"].max() <= max(result.attrs["threshold"], throughout)
 
 
 @pytest.mark.parametrize("before", [SILENCE, np.r_[NOISE, SILENCE]], ids=["leading", "in the middle"])

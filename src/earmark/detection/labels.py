@@ -41,11 +41,9 @@ def read_labels(path: Path) -> pd.DataFrame:
         cells = read_table(path, ["start_s"], list(_ALIASES)[1:], aliases=_ALIASES)
     times = _seconds(path, cells.drop(columns="file", errors="ignore"))
     start = times["start_s"]
-    end = (
-        times["end_s"]
-        if "end_s" in times
-        else start + (times["duration"].fillna(0) if "duration" in times else 0)
-    )
+    if "end_s" not in times and "duration" not in times:
+        raise EarmarkError(f"{path}: no column named end_s or duration; give instants a duration of 0")
+    end = times["end_s"] if "end_s" in times else start + times["duration"].fillna(0)
     for faulty, fault in (
         (start.isna(), "has no start"),
         (end.isna(), "has no end"),
