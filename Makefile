@@ -1,13 +1,26 @@
 PYTHON ?= python3
 CORES ?= all
+PROFILE ?= workflow/profiles/local
 BIN := .venv/bin
 READY := .venv/ready
-SNAKEMAKE := $(BIN)/snakemake --profile workflow/profiles/local --cores $(CORES) $(ARGS)
+# ARGS goes to Snakemake, as in `make ARGS=--dry-run`.
+SNAKEMAKE = $(BIN)/snakemake $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
 
-.PHONY: study setup lint format test
+.PHONY: all paper verify accept train sweep real bench setup lint format test clean
 
-study: $(READY)
-	$(SNAKEMAKE)
+all paper verify accept train: $(READY)
+	$(call SNAKEMAKE,$@)
+
+sweep: $(READY)
+	$(if $(SWEEP),,$(error name a sweep file, as in `make sweep SWEEP=config/sweeps/kalman.yaml`))
+	$(call SNAKEMAKE,$@ --config sweep="$$SWEEP")
+
+real: $(READY)
+	$(if $(ESC10),,$(error name the folder of the ESC-10 recordings, as in `make real ESC10=path`))
+	$(call SNAKEMAKE,$@ --config esc10="$$ESC10")
+
+bench: $(READY)
+	$(BIN)/python workflow/bench/run.py $(ARGS)
 
 setup: $(READY)
 
@@ -29,4 +42,8 @@ format: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt Snakefile workflow
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
+
+clean:
+	find results -mindepth 1 -maxdepth 1 ! -name README.md -exec rm -rf {} +
+	rm -rf .snakemake

@@ -10,9 +10,19 @@ include: "workflow/rules/attention.smk"
 include: "workflow/rules/listening.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/figures.smk"
+include: "workflow/rules/report.smk"
+include: "workflow/rules/sweeps.smk"
+include: "workflow/rules/verify.smk"
 
 
 rule all:
     default_target: True
     input:
-        expand("results/figures/{name}.png", name=[name for names in FIGURES.values() for name in names]),
+        "results/report.html",
+        PRODUCTS,
+
+
+rule paper:
+    """The paper's own metrics alone: its model and the two baselines, on the published trials."""
+    input:
+        expand("results/metrics/{model}.csv", model=["paper", "kayser", "loudness"]),

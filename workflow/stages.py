@@ -30,6 +30,11 @@ class Plan:
         """
         return Stage(self, keys, after, per)
 
+    def values_of(self, changes: Sequence[Values]) -> list[Values]:
+        """Each point's values of every key that any point changes."""
+        keys = list(dict.fromkeys(key for change in changes for key in change))
+        return [{key: _lookup(point, key) for key in keys} for point in self.points]
+
 
 class Stage:
     """A rule of the stage writes to "results/{place}...", and reads other stages' files through `reads`."""

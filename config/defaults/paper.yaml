@@ -30,16 +30,16 @@ paper:
     modulation:
       window_ms: 200
       rates: 24 # open: multiples of 1 / window, 5-120 Hz
-      taper: hamming # open: hamming or none
+      taper: none # open: hamming or none
     bin_ms: 200
     hop_ms: 200 # open: equal to bin_ms for blocks, 10 for a sliding window
 
   scale: # open: the paper gives absolute noise levels, but not the scale of its features
-    level: 0.1 # what a channel's running mean is scaled to
+    level: 0.05 # what a channel's running mean is scaled to
     group_floor: 0.05 # this share of the group's strongest mean is added to each channel's
     memory_s: 10
-    settle_s: 1.0 # the first level is taken over this much sound, which the model waits for
-    pitch_span: 1.0 # the pitch range runs from 0 to this
+    settle_s: 2.0 # the first level is taken over this much sound, which the model waits for
+    pitch_span: 0.5 # the pitch range runs from 0 to this
 
   kalman:
     step_ms: 10 # open

@@ -5,6 +5,7 @@ paper:
   peak_in_event: { music: 0.61, nature: 0.78, speech: 0.92 }
   rho_strength: { music: 0.67, nature: 0.61, speech: 0.64 }
   ttest_p: { music: 0.01, nature: 0.01, speech: 0.01 } # upper bounds
+  rho_strength_p: { music: 1.0e-5, nature: 1.0e-5, speech: 1.0e-5 } # upper bounds
   dprime_quadrant_1: { speech: 2.91 }
   dprime_quadrant_2: { speech: 3.10 }
   dprime_quadrant_3: { speech: 3.21 }

@@ -2,9 +2,10 @@ measured = {model: PLAN.stage("analysis", after=[stage]) for model, stage in SCO
 PUBLISHED = read_yaml(PROJECT / "config" / "published" / "model.yaml")
 TRIAL_SETS = ["published", "evaluation"]
 PRODUCTS += ["results/tables/metrics.csv"]
+MEASURES[:0] = [(stage, f"metrics/{model}.csv") for model, stage in measured.items()]
 
 for model, stage in measured.items():
-    MEASURES += [(stage, f"metrics/{model}.csv")]
+
     scores = f"scores/{model}/{{trials}}/{{experiment}}.csv"
     stimulus = "stimuli/{trials}/{experiment}"
 
@@ -43,6 +44,7 @@ rule metrics:
     output:
         metrics="results/tables/metrics.csv",
         scores="results/tables/scores.csv",
+        compared="results/metrics/compared.csv",
     log:
         "results/logs/metrics.log",
     threads: 1
@@ -56,3 +58,93 @@ rule metrics:
         code=code("metrics.py"),
     script:
         "../scripts/metrics.py"
+
+
+FIGURES["walkthrough"] = ["fig1_scene", "fig3_stages"]
+FIGURES["results"] = [
+    "fig5a_peak_times",
+    "fig5b_features",
+    "fig6b_buildup",
+    "fig6c_strength",
+    "fig6d_roc",
+    "fig7_weights",
+    "models_compared",
+]
+CLAIMS.insert(0, "results/claims/models.csv")
+PRODUCTS += ["results/tables/music2_answers.csv", "results/tables/replication.csv"]
+
+
+rule walkthrough:
+    input:
+        stimuli="results/stimuli/published/music",
+        weights="results/weights/paper.json",
+    output:
+        **{name: f"results/figures/{name}.csv" for name in FIGURES["walkthrough"]},
+    log:
+        "results/logs/walkthrough.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        settings=PLAN.study["paper"],
+        code=code("walkthrough.py"),
+    script:
+        "../scripts/walkthrough.py"
+
+
+rule model_results:
+    input:
+        metrics="results/tables/metrics.csv",
+        scores="results/tables/scores.csv",
+        fits="results/weights/paper_fits.csv",
+    output:
+        **{name: f"results/figures/{name}.csv" for name in FIGURES["results"]},
+        claims="results/claims/models.csv",
+    log:
+        "results/logs/model_results.log",
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        settings=PLAN.study["analysis"],
+        code=code("model_results.py"),
+    script:
+        "../scripts/model_results.py"
+
+
+rule music2_answers:
+    input:
+        **{model: f"results/scores/{model}/published/music2.csv" for model in SCORES},
+        stimuli="results/stimuli/published/music2",
+    output:
+        "results/tables/music2_answers.csv",
+    log:
+        "results/logs/music2_answers.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        models=list(SCORES),
+        code=code("music2_answers.py"),
+    script:
+        "../scripts/music2_answers.py"
+
+
+rule replication:
+    input:
+        CLAIMS,
+    output:
+        "results/tables/replication.csv",
+    log:
+        "results/logs/replication.log",
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        code=code("concatenate.py"),
+    script:
+        "../scripts/concatenate.py"

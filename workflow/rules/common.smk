@@ -2,14 +2,25 @@ import sys
 
 sys.path.insert(0, str(Path(workflow.basedir) / "workflow"))
 
+from locking import hold_lock
 from sources import code, content
 from stages import PLACE_PATTERN, Plan
 
-from earmark.config import load_config, read_yaml
+from earmark.config import load_config, read_yaml, validated
+from earmark.errors import EarmarkError
 from earmark.resources import PROJECT
+from earmark.sweeps.points import Sweep, dotted
 
-CONFIG = load_config(Path(workflow.basedir) / "config" / "config.yaml", config)
-PLAN = Plan(CONFIG.model_dump(mode="json"))
+USER_CONFIG = PROJECT / "config" / "config.yaml"
+CHANGES = {key: value for key, value in config.items() if key != "sweep"}
+SWEEP_FILE = Path(config["sweep"]) if "sweep" in config else None
+try:
+    CONFIG = load_config(USER_CONFIG, CHANGES)
+    SWEEP = SWEEP_FILE and validated(Sweep, read_yaml(SWEEP_FILE), str(SWEEP_FILE))
+    points = [load_config(CONFIG, changes) for changes in SWEEP.changes()] if SWEEP else []
+except EarmarkError as error:
+    sys.exit(f"Error: {error}")
+PLAN = Plan(CONFIG.model_dump(mode="json"), [point.model_dump(mode="json") for point in points])
 EXPERIMENTS = ["music", "nature", "speech"]
 
 # Each rule file adds its own products to these.
@@ -23,3 +34,7 @@ wildcard_constraints:
     place=PLACE_PATTERN,
     experiment="music|music2|nature|speech",
     trials="published|evaluation",
+
+
+onstart:
+    hold_lock(Path(".snakemake/run.lock"))

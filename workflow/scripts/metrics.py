@@ -2,7 +2,7 @@ from itertools import product
 
 import pandas as pd
 
-from earmark.analysis.metrics import comparisons, scores_table
+from earmark.analysis.metrics import COLUMNS, comparisons, scores_table
 from earmark.scenes.stimuli import read_trials
 from earmark.settings.analysis import AnalysisSettings
 
@@ -13,4 +13,7 @@ scores = pd.concat(
 )
 scores.to_csv(snakemake.output.scores, index=False)
 compared = comparisons(scores, AnalysisSettings(**params.settings))
-pd.concat([*map(pd.read_csv, files.measured), compared]).to_csv(snakemake.output.metrics, index=False)
+compared.to_csv(snakemake.output.compared, index=False)
+pd.concat([*map(pd.read_csv, files.measured), compared])[COLUMNS].to_csv(
+    snakemake.output.metrics, index=False
+)

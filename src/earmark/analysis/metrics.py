@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from earmark.analysis.sample import Sample
-from earmark.analysis.verdicts import Estimate
+from earmark.analysis.sample import Measure, Sample
 from earmark.settings.analysis import AnalysisSettings
 
 COLUMNS = ["metric", "experiment", "model", "weights", "value", "ci_low", "ci_high", "published", "trials"]
@@ -32,11 +31,11 @@ def published_metrics(
         sample = Sample(part, settings)
         metrics = [
             *sample.described(),
-            ("dprime_cv", sample.estimate(sample.dprime_of(sample.cross_validated()))),
+            ("dprime_cv", sample.dprime(sample.cross_validated())),
             *sample.by_quadrant(sample.scores() >= sample.threshold()),
         ]
         rows += _rows(metrics, group, "published", {} if group[2] == "per_experiment" else published)
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame(rows, columns=[*COLUMNS, "one_trial"])
 
 
 def comparisons(scores: pd.DataFrame, settings: AnalysisSettings) -> pd.DataFrame:
@@ -50,9 +49,9 @@ def comparisons(scores: pd.DataFrame, settings: AnalysisSettings) -> pd.DataFram
         if model != "paper":
             pair = (part, groups[trial_set, experiment, "paper", "pooled"])
             ours, paper = (Sample(reported(each, settings), settings) for each in pair)
-            metrics.append(("auc_over_paper", ours.estimate(ours.auc() - paper.auc())))
+            metrics.append(("auc_over_paper", ours.measure(ours.auc_draws() - paper.auc_draws())))
         rows += _rows(metrics, (experiment, model, weights), trial_set, {})
-    return pd.DataFrame(rows, columns=COLUMNS)
+    return pd.DataFrame(rows, columns=[*COLUMNS, "one_trial"])
 
 
 def reported(scores: pd.DataFrame, settings: AnalysisSettings) -> pd.DataFrame:
@@ -66,7 +65,7 @@ def _early(scores: pd.DataFrame, settings: AnalysisSettings) -> pd.Series:
 
 def _evaluated(
     scores: pd.DataFrame, known: pd.DataFrame, settings: AnalysisSettings
-) -> list[tuple[str, Estimate]]:
+) -> list[tuple[str, Measure]]:
     """Every threshold comes from the `known` trials, of the published design."""
     sample, whole = Sample(reported(scores, settings), settings), Sample(scores, settings)
     chooser = Sample(known[~_early(known, settings)], settings)
@@ -74,19 +73,24 @@ def _evaluated(
     for metric, fit in (("dprime_cv", "all"), ("dprime_unseen", "unseen")):
         # A model without weights has seen no sound.
         if sample.has(fit) or (scores["weights"] == "none").all():
-            metrics.append(
-                (metric, sample.estimate(sample.dprime_of(sample.scores(fit) >= chooser.threshold(fit))))
-            )
+            metrics.append((metric, sample.dprime(sample.scores(fit) >= chooser.threshold(fit))))
     return [*metrics, *whole.by_quadrant(whole.scores() >= chooser.threshold())]
 
 
 def _rows(
-    metrics: list[tuple[str, Estimate]],
+    metrics: list[tuple[str, Measure]],
     group: Any,
     trial_set: str,
     published: Mapping[str, Mapping[str, float]],
 ) -> list[tuple[Any, ...]]:
     return [
-        (metric, *group, *estimate, published.get(metric, {}).get(group[0], np.nan), trial_set)
-        for metric, estimate in metrics
+        (
+            metric,
+            *group,
+            *found[:3],
+            published.get(metric, {}).get(group[0], np.nan),
+            trial_set,
+            found.one_trial,
+        )
+        for metric, found in metrics
     ]

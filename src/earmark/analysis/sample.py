@@ -1,6 +1,7 @@
 """One experiment's trials under one model, resampled for bootstrap intervals."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,23 +9,29 @@ from scipy import stats
 
 from earmark.analysis.detection import dprime, roc
 from earmark.analysis.folds import fold_name, fold_of_trials
-from earmark.analysis.verdicts import Estimate
 from earmark.settings.analysis import AnalysisSettings
 
-# A metric on the trials themselves, then on each resample of them.
-Draws = np.ndarray
+
+class Measure(NamedTuple):
+    value: float
+    low: float
+    high: float
+    one_trial: float = np.nan  # of a thresholded metric: the most that one flipped trial would move it
 
 
 class Sample:
-    """Takes rows of the scores table. All models get the same resamples, so their draws are paired."""
+    """Takes rows of the scores table. All models get the same resamples, so their draws are paired.
+
+    An array of draws holds a metric on the trials themselves, and then on each resample of them.
+    """
 
     def __init__(self, rows: pd.DataFrame, settings: AnalysisSettings) -> None:
         self._settings = settings
         self._fits = {fit: part["score"].to_numpy() for fit, part in rows.groupby("fit")}
-        self.trials = trials = rows[rows["fit"] == "all"]
+        self.trials = rows[rows["fit"] == "all"]
         self._rng = np.random.default_rng(settings.seed)
-        self.is_test = trials["is_test"].to_numpy()
-        self.tests, self.controls = self._resampled(self.is_test), self._resampled(~self.is_test)
+        self._is_test = self.trials["is_test"].to_numpy()
+        self._tests, self._controls = self._resampled(self._is_test), self._resampled(~self._is_test)
 
     def has(self, fit: str) -> bool:
         return fit in self._fits
@@ -35,69 +42,78 @@ class Sample:
 
     def threshold(self, fit: str = "all", kept: np.ndarray | bool = True) -> float:
         scores = self.scores(fit)
-        curve = roc(scores[self.is_test & kept], scores[~self.is_test & kept])
+        curve = roc(scores[self._is_test & kept], scores[~self._is_test & kept])
         return float(curve.best_dprime(self._settings.extreme_rate)[1])
-
-    def dprime_of(self, called: np.ndarray, among: np.ndarray | None = None) -> Draws:
-        """d′ of the trials `called` salient, counting hits only `among` some test trials."""
-        tests = self.tests if among is None else self._resampled(among)
-        return dprime(
-            called[tests].mean(axis=1), called[self.controls].mean(axis=1), self._settings.extreme_rate
-        )
 
     def cross_validated(self) -> np.ndarray:
         """Which trials are called salient, with the weights and threshold of the other folds."""
-        fold = fold_of_trials(self.is_test, self._settings.folds)
+        fold = fold_of_trials(self._is_test, self._settings.folds)
         called = np.zeros(len(fold), bool)
         for each in range(self._settings.folds):
             fit = fold_name(each)
             called |= (fold == each) & (self.scores(fit) >= self.threshold(fit, fold != each))
         return called
 
-    def auc(self) -> Draws:
-        return roc(self.scores()[self.tests], self.scores()[self.controls]).auc()
+    def dprime(self, called: np.ndarray) -> Measure:
+        return self.measure(*self._dprime_draws(called, self._tests))
 
-    def described(self) -> Iterator[tuple[str, Estimate]]:
+    def auc_draws(self) -> np.ndarray:
+        return roc(self.scores()[self._tests], self.scores()[self._controls]).auc()
+
+    def share(self, holds: np.ndarray) -> Measure:
+        """The share of the test trials in which something holds."""
+        return self.measure(holds[self._tests].mean(axis=1), 1 / self._tests.shape[1])
+
+    def described(self) -> Iterator[tuple[str, Measure]]:
         """The metrics that need no threshold from elsewhere."""
-        scores, extreme_rate = self.scores(), self._settings.extreme_rate
-        curves = roc(scores[self.tests], scores[self.controls])
-        yield "dprime_tuned", self.estimate(curves.best_dprime(extreme_rate)[0])
-        shuffled = self._rng.permuted(np.tile(scores, (self._settings.resamples, 1)), axis=1)
-        chance = roc(shuffled[:, self.is_test], shuffled[:, ~self.is_test]).best_dprime(extreme_rate)[0]
-        yield "dprime_chance", self.estimate(np.concatenate([[chance.mean()], chance]))
-        yield "auc", self.estimate(curves.auc())
+        scores, is_test, extreme_rate = self.scores(), self._is_test, self._settings.extreme_rate
+        curves = roc(scores[self._tests], scores[self._controls])
+        one_trial = self.dprime(scores >= self.threshold()).one_trial
+        yield "dprime_tuned", self.measure(curves.best_dprime(extreme_rate)[0], one_trial)
+        shuffled = self._rng.permuted(np.tile(np.sort(scores), (self._settings.resamples, 1)), axis=1)
+        chance = roc(shuffled[:, is_test], shuffled[:, ~is_test]).best_dprime(extreme_rate)[0]
+        yield "dprime_chance", self.measure(np.concatenate([[chance.mean()], chance]))
+        yield "auc", self.measure(curves.auc())
         yield "peak_in_event", self.share(self.trials["peak_in_event"].to_numpy())
-        rho, p_value = self._rho_strength()
-        yield "rho_strength", self.estimate(rho)
-        yield "rho_strength_p", Estimate.exact(p_value)
-        tested = stats.ttest_ind(scores[self.is_test], scores[~self.is_test], alternative="greater")
-        yield "ttest_p", Estimate.exact(tested.pvalue)
+        yield from self._rho_strength()
+        p_value = stats.ttest_ind(scores[is_test], scores[~is_test], alternative="greater").pvalue
+        yield "ttest_p", Measure(p_value, p_value, p_value)
+        yield "mean_test_score", self.measure(scores[self._tests].mean(axis=1))
+        yield "mean_control_score", self.measure(scores[self._controls].mean(axis=1))
 
-    def share(self, holds: np.ndarray, among: np.ndarray | None = None) -> Estimate:
-        """The share of the test trials, or of those `among` them, in which something holds."""
-        return self.estimate(holds[self.tests if among is None else self._resampled(among)].mean(axis=1))
+    def by_quadrant(self, called: np.ndarray) -> Iterator[tuple[str, Measure]]:
+        quadrant = self.trials["quadrant"].to_numpy()
+        numbers = np.unique(quadrant[~np.isnan(quadrant)]).astype(int)
+        found = [self._dprime_draws(called, self._resampled(quadrant == number)) for number in numbers]
+        for number, each in zip(numbers, found, strict=True):
+            yield f"dprime_quadrant_{number}", self.measure(*each)
+        if found:
+            (first, first_flip), (last, last_flip) = found[0], found[-1]
+            yield "dprime_buildup", self.measure(last - first, max(first_flip, last_flip))
 
-    def by_quadrant(self, called: np.ndarray) -> Iterator[tuple[str, Estimate]]:
-        if self.trials["quadrant"].notna().any():
-            quadrant = self.trials["quadrant"].to_numpy()
-            draws = {
-                int(each): self.dprime_of(called, quadrant == each)
-                for each in np.unique(quadrant[self.is_test])
-            }
-            yield from ((f"dprime_quadrant_{each}", self.estimate(values)) for each, values in draws.items())
-            yield "dprime_buildup", self.estimate(draws[max(draws)] - draws[min(draws)])
-
-    def estimate(self, draws: Draws) -> Estimate:
+    def measure(self, draws: np.ndarray, one_trial: float = np.nan) -> Measure:
         tail = (1 - self._settings.confidence) / 2
-        return Estimate(draws[0], *np.quantile(draws[1:], [tail, 1 - tail]))
+        low, high = np.quantile(draws[1:], [tail, 1 - tail])
+        return Measure(draws[0], low, high, one_trial)
 
-    def _rho_strength(self) -> tuple[Draws, float]:
-        """Spearman's ρ between strength and the mean score of each condition; the conditions are resampled."""
-        means = self.trials[self.is_test].groupby("condition")[["score", "strength"]].mean()
+    def _dprime_draws(self, called: np.ndarray, tests: np.ndarray) -> tuple[np.ndarray, float]:
+        sizes = np.array([[tests.shape[1]], [self._controls.shape[1]]])
+        counts = np.array([called[tests].sum(axis=1), called[self._controls].sum(axis=1)])
+        flipped = np.clip(counts[:, :1] + [[1, -1, 0, 0], [0, 0, 1, -1]], 0, sizes)
+        draws, neighbours = (
+            dprime(hits, false_alarms, self._settings.extreme_rate)
+            for hits, false_alarms in (counts / sizes, flipped / sizes)
+        )
+        return draws, np.abs(neighbours - draws[0]).max()
+
+    def _rho_strength(self) -> Iterator[tuple[str, Measure]]:
+        """Spearman's ρ between strength and each condition's mean score. The conditions are resampled."""
+        means = self.trials[self._is_test].groupby("condition")[["score", "strength"]].mean()
         drawn = self._resampled(np.ones(len(means), bool))
         score, strength = (stats.rankdata(means[name].to_numpy()[drawn], axis=1) for name in means)
-        found = stats.pearsonr(score, strength, axis=1)
-        return np.nan_to_num(found.statistic), found.pvalue[0]
+        rho, p_values = stats.pearsonr(score, strength, axis=1)
+        yield "rho_strength", self.measure(np.nan_to_num(rho))
+        yield "rho_strength_p", Measure(p_values[0], p_values[0], p_values[0])
 
     def _resampled(self, among: np.ndarray) -> np.ndarray:
         trials = np.flatnonzero(among)

@@ -10,13 +10,13 @@ from earmark.settings.features import BandwidthSettings, CochleaSettings, Modula
 
 def bandwidth(spectrogram: np.ndarray, settings: BandwidthSettings, cochlea: CochleaSettings) -> np.ndarray:
     """Return `(frames, scales)`: the RMS over frequency of each slice after each Gabor filter."""
-    # By Parseval's theorem the RMS needs no inverse transform. The padding keeps the ends from wrapping round.
+    # By Parseval's theorem the RMS needs no inverse transform. Padding keeps the ends from wrapping round.
     parts = scipy.fft.rfft(spectrogram, 2 * cochlea.channels).view(np.float32)
     return np.sqrt(np.square(parts, out=parts) @ _gabor_power_gains(settings, cochlea))
 
 
 def modulation(windows: np.ndarray, settings: ModulationSettings) -> np.ndarray:
-    """From `(windows, channels, frames)`, return `(windows, rates)`: Fourier magnitudes, averaged over channels."""
+    """From `(windows, channels, frames)`, return `(windows, rates)`: the channels' mean Fourier magnitude."""
     parts = _fourier_basis(settings) @ windows.swapaxes(1, 2)
     return np.sqrt(parts[:, : settings.rates] ** 2 + parts[:, settings.rates :] ** 2).mean(axis=2)
 

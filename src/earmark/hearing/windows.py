@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 
 class Windows:
-    """Windows of `length` along the first axis. They end at `first_end`, then every `hop`; zeros precede the signal."""
+    """Windows along the first axis, ending at `first_end` and then every `hop`. Zeros precede the signal."""
 
     def __init__(self, length: int, hop: int, first_end: int) -> None:
         self._length, self._hop = length, hop

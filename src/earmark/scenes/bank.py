@@ -35,3 +35,7 @@ class Bank:
             samples, own_rate = read_audio(self.folder / file)
             recordings.append(Recording(file, soxr.resample(samples.mean(axis=1), own_rate, rate), pitch))
         return recordings
+
+    def credits(self) -> str:
+        """Return the bank's own statement of authors and licences, if it has one."""
+        return "".join(file.read_text("utf-8") for file in self.folder.glob("LICENCES.md"))

@@ -3,7 +3,15 @@
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from earmark.settings import Settings
 
@@ -69,8 +77,14 @@ class Seeds(Settings):
     evaluation: NonNegativeInt
 
 
+def _has_manifest(folder: Path) -> Path:
+    if not (folder / "manifest.csv").is_file():
+        raise ValueError(f"{folder} has no manifest.csv")
+    return folder
+
+
 class StimuliSettings(Settings):
-    bank: Path | None
+    bank: Annotated[Path, AfterValidator(_has_manifest)] | None
     seed: Seeds
     music: MusicDesign
     music2: Music2Design

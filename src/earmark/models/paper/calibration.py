@@ -37,7 +37,7 @@ class Calibration:
         self._inside = (onset <= self._time) & (self._time <= offset)
 
     def fits(self, folds: int) -> pd.DataFrame:
-        """Return every fit, a row a weight: `weights, fit, experiment` (that it scores), `feature, by, value`."""
+        """Return a row a weight: `weights, fit`, the `experiment` that it scores, `feature, by, value`."""
         rows = []
         for weights, fit, scored, chosen in self._training_sets(folds):
             frames = chosen[self._trial]

@@ -24,7 +24,7 @@ def combined(alphas: np.ndarray, settings: InteractionSettings) -> np.ndarray:
 
 
 def fit_weights(evidence: np.ndarray, inside: np.ndarray, settings: InteractionSettings) -> np.ndarray:
-    """Return the most likely non-negative w[i, j], how much feature j boosts feature i, for labelled frames."""
+    """Return the most likely non-negative w[i, j]: how much feature j boosts feature i."""
     spikes, nearby = _parts(evidence, settings)
     weights = np.zeros((_COUNT, _COUNT))
     for row in range(_COUNT):

@@ -172,7 +172,7 @@ def _begin(
 def _start_from_clusters(
     filters: np.ndarray, values: np.ndarray, gate: float, noise: tuple[float, float, float]
 ) -> int:
-    """Start a filter on each k-means cluster, with the smallest k at which every value fits its cluster's gate."""
+    """Start a filter on each k-means cluster, with the smallest k at which every value fits its gate."""
     for clusters in range(1, len(values) + 1):
         labels, widest = _k_means(values, clusters)
         if widest**2 <= gate * noise[2]:

@@ -13,7 +13,7 @@ from earmark.settings.paper import KalmanSettings, ScaleSettings
 def trial_spikes(
     experiments: Iterable[xr.Dataset], scale: ScaleSettings, kalman: KalmanSettings
 ) -> xr.Dataset:
-    """From results of `trial_features`, return `spikes` over trial, time and feature; 0 past a trial's end."""
+    """From `trial_features`, return `spikes` over trial, time and feature; 0 past a trial's end."""
     parts = [_experiment_spikes(features, scale, kalman) for features in experiments]
     return xr.concat(parts, "trial", join="outer", fill_value=0).assign_attrs(step_ms=kalman.step_ms)
 

@@ -1,0 +1,32 @@
+# Every choice that the paper leaves open, read another way, one at a time.
+points:
+  - {}
+  - { paper.features.cochlea.saturation: 1 }
+  - { paper.features.cochlea.integration_ms: 2 }
+  - { paper.features.pitch.harmonics: 6 }
+  - { paper.features.pitch.range_hz: [90, 7000] }
+  - { paper.features.pitch.least_match: 0.3 }
+  - { paper.features.pitch.least_match: 0.45, paper.features.pitch.unpitched: held }
+  - { paper.features.bandwidth.relative_width: 0.6 }
+  - { paper.features.bandwidth.scales: 25, paper.features.modulation.rates: 12 }
+  - { paper.features.modulation.taper: hamming }
+  - { paper.features.hop_ms: 100 }
+  - { paper.features.hop_ms: 10 }
+  - { paper.scale.level: 0.025 }
+  - { paper.scale.level: 0.2 }
+  - { paper.scale.group_floor: 0.01 }
+  - { paper.scale.group_floor: 1 }
+  - { paper.scale.memory_s: 2 }
+  - { paper.scale.settle_s: 0.4 }
+  - { paper.scale.pitch_span: 4 }
+  - { paper.kalman.step_ms: 2 }
+  - { paper.kalman.step_ms: 50 }
+  - { paper.kalman.idle_filters: predicting }
+  - { paper.kalman.updated_filters: all }
+  - { paper.kalman.new_filters: moving }
+  - { paper.kalman.stamp_ms: 0 }
+  - { paper.kalman.stamp_ms: 190 }
+  - { paper.interaction.combine: max }
+  - { paper.interaction.combine: any }
+measures: [paper, kayser, loudness]
+metric: auc

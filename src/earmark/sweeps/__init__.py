@@ -1,0 +1,1 @@
+"""Running the study at many points of its configuration."""

@@ -1,0 +1,32 @@
+GUARDED = dict(
+    metrics=[*(f"results/{path}" for _, path in MEASURES), "results/metrics/compared.csv"],
+    weights="results/weights/paper.json",
+)
+REFERENCE = dict(reference=PROJECT / "config" / "reference" / "metrics.csv", floors=PROJECT / "config" / "reference" / "floors.yaml")
+
+
+rule verify:
+    localrule: True
+    input:
+        **GUARDED,
+    log:
+        "results/logs/verify.log",
+    params:
+        **REFERENCE,
+        retrained="results/weights/adaptive.json",
+    script:
+        "../scripts/verify.py"
+
+
+rule accept:
+    localrule: True
+    input:
+        **GUARDED,
+    log:
+        "results/logs/accept.log",
+    params:
+        **REFERENCE,
+        readme=PROJECT / "README.md",
+        picture=PROJECT / "docs" / "results.png",
+    script:
+        "../scripts/accept.py"

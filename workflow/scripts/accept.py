@@ -1,0 +1,23 @@
+import sys
+
+import pandas as pd
+
+from earmark.analysis.figure_data import compared
+from earmark.analysis.regression import below_floors
+from earmark.config import read_yaml
+from earmark.figures.results import models_compared
+from earmark.figures.style import style
+from earmark.models.weights import SHIPPED, Weights
+from earmark.report.headlines import picture_source, with_headlines
+
+params = snakemake.params
+metrics = pd.concat(map(pd.read_csv, snakemake.input.metrics))
+if faults := list(below_floors(metrics, read_yaml(params.floors))):
+    sys.exit("\n".join([*faults, "Nothing was accepted."]))
+
+metrics.to_csv(params.reference, index=False, float_format="%.6g")
+accepted = pd.read_csv(params.reference)
+Weights.load(snakemake.input.weights).save(SHIPPED / "paper.json")
+params.readme.write_text(with_headlines(params.readme.read_text("utf-8"), accepted), "utf-8")
+with style():
+    models_compared(compared(accepted)).savefig(params.picture, metadata={"Source": picture_source(accepted)})
