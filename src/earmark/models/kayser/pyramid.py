@@ -13,6 +13,8 @@ from earmark.models.kayser.filters import FEATURES, Filters
 
 # Cells filtered at once. Rows are padded to a multiple of this, so that no loop has a slow remainder.
 _LANES = 64
+# Rows filtered over time together.
+_BATCH = 16
 
 
 class Pyramid:
@@ -30,7 +32,8 @@ class Pyramid:
         self.ahead = ahead * self._coarsest
         self.warm_up = max(len(filters.inhibited) - ahead - 1, ahead + 1) * self._coarsest
         kept = self.warm_up + self.ahead + 2 * self._coarsest + most_frames
-        self._rings = [aligned_zeros(kept >> scale, _padded(bins >> scale)) for scale in range(scales)]
+        # The spare cache line keeps a column's cells from all falling into the same few cache sets.
+        self._rings = [aligned_zeros(kept >> scale, _padded(bins >> scale) + 16) for scale in range(scales)]
         self._floor = np.empty(0, np.float32)
         self._frames_in = self._frames_out = 0
 
@@ -139,27 +142,28 @@ def _respond(
     responses: np.ndarray,
 ) -> None:
     """Filter one scale's image of `size`, starting with the response that needs no row after `newest`."""
-    (length, bins), reach, columns = size, len(over_frequency) // 2, responses.shape[3]
+    bins, reach, columns = size[1], len(over_frequency) // 2, responses.shape[3]
     # The map keeps every other cell of the finest scale, and repeats those of the coarse ones.
     stride, repeats = (2, 1) if scale == 0 else (1, 1 << (scale - 1))
-    smoothed, filtered = np.empty((2, ring.shape[1]), np.float32), np.zeros((2, columns), np.float32)
+    smoothed, filtered = np.empty((_BATCH, 2, ring.shape[1]), np.float32), np.zeros((2, columns), np.float32)
     extended = np.zeros(2 * (columns + reach), np.float32)
     ends = np.concatenate((np.arange(reach), np.arange(reach) + reach + bins))
     origins = np.array([_mirrored(end - reach, bins) for end in ends])
     # At the finest scale the even bins are put before the odd ones, so that each term's cells are adjacent.
     source, half = (extended if scale else np.empty_like(extended)), columns + reach
     terms = np.arange(len(over_frequency))
-    bin_starts, row_starts = terms % stride * half + terms // stride, np.empty(len(over_time), np.int64)
+    bin_starts = terms % stride * half + terms // stride
 
     for row in range(0, len(responses), repeats):
-        _find_rows(newest + row // repeats * stride, length, ring.shape, row_starts)
-        for offset in range(0, bins, _LANES):
-            _weighted_sums(ring, row_starts, over_time, smoothed, offset)  # type: ignore[call-arg]
+        slot = row // repeats % _BATCH
+        if slot == 0:
+            count = min(_BATCH, (len(responses) - row) // repeats)
+            _smooth(ring, size, newest + row // repeats * stride, stride, over_time, smoothed[:count])
         for profile in range(2):
             for index in range(bins):
-                extended[np.uint64(reach + index)] = smoothed[profile, index]
+                extended[np.uint64(reach + index)] = smoothed[slot, profile, index]
             for index in range(len(ends)):
-                extended[ends[index]] = smoothed[profile, origins[index]]
+                extended[ends[index]] = smoothed[slot, profile, origins[index]]
             if scale == 0:
                 for index in range(half):
                     source[index], source[np.uint64(half + index)] = (
@@ -183,13 +187,19 @@ def _respond(
 
 
 @numba.njit(cache=True, nogil=True)
-def _find_rows(newest: int, length: int, ring_shape: tuple[int, int], starts: np.ndarray) -> None:
-    """Find where in the ring the rows from `newest` backwards start."""
-    rows, width = ring_shape
-    if len(starts) <= newest < length:  # spares a division for each row
-        slot = newest % rows
-        for age in range(len(starts)):
-            starts[age] = (slot - age + rows * (age > slot)) * width
-    else:
-        for age in range(len(starts)):
-            starts[age] = _mirrored(newest - age, length) % rows * width
+def _smooth(
+    ring: np.ndarray,
+    size: tuple[int, int],
+    newest: int,
+    stride: int,
+    weights: np.ndarray,
+    smoothed: np.ndarray,
+) -> None:
+    """Filter over time, a strip of columns at once, so that the rows are still in the cache for the next."""
+    (length, bins), (rows, width), terms = size, ring.shape, len(weights)
+    latest = newest + (len(smoothed) - 1) * stride
+    starts = np.array([_mirrored(row, length) % rows * width for row in range(latest, newest - terms, -1)])
+    for offset in range(0, bins, _LANES):
+        for row in range(len(smoothed)):
+            own = starts[(len(smoothed) - 1 - row) * stride :][:terms]
+            _weighted_sums(ring, own, weights, smoothed[row], offset)  # type: ignore[call-arg]
