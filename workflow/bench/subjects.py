@@ -1,0 +1,129 @@
+"""The calls that are timed. Each function takes the folder of inputs and a length, and returns its call.
+
+Peers run this file in their own environments, so each function imports what it needs.
+"""
+
+import json
+import runpy
+import sys
+import types
+import wave
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+
+def sound(folder, rate, seconds):
+    with wave.open(str(folder / f"{rate}.wav")) as file:
+        return np.frombuffer(file.readframes(rate * seconds), np.int16) * np.float32(2**-15)
+
+
+def cochleagram(folder, seconds):
+    import earmark
+
+    return partial(earmark.cochleagram, sound(folder, 16000, seconds), 16000)
+
+
+def _salience(model, rate, folder, seconds):
+    import earmark
+
+    return partial(earmark.salience, sound(folder, rate, seconds), rate, model)
+
+
+paper = partial(_salience, "paper", 16000)
+adaptive = partial(_salience, "adaptive", 44100)
+kayser = partial(_salience, "kayser", 16000)
+
+
+def oscillator(folder, seconds):
+    import earmark
+
+    return partial(earmark.attend, sound(folder, 8000, seconds), 8000, focus_hz=500)
+
+
+def naplib_spectrogram(folder, seconds):
+    return partial(naplib_cochleagram(folder), sound(folder, 16000, seconds))
+
+
+def naplib_cochleagram(folder):
+    """Load the spectrogram's module alone: the whole package imports MNE, plotting and much else."""
+    if "naplib" not in sys.modules:
+        home = find_spec("naplib").submodule_search_locations
+        sys.modules["naplib"] = types.SimpleNamespace(logger=None, __path__=home)
+    module = runpy.run_path(str(Path(sys.modules["naplib"].__path__[0], "features/auditory_spectrogram.py")))
+    integration_ms = _defaults(folder)["paper"]["features"]["cochlea"]["integration_ms"]
+    return partial(module["auditory_spectrogram"], sfreq=16000, frame_len=1, tc=integration_ms)
+
+
+def kalman(folder, seconds):
+    from earmark.models.paper.tracking import Tracker
+
+    bins, *arguments = _tracking(folder, seconds)
+    return lambda: Tracker(*arguments).push(bins)[0]
+
+
+def filterpy_kalman(folder, seconds):
+    from filterpy_tracker import spikes
+
+    return partial(spikes, *_tracking(folder, seconds))
+
+
+def _tracking(folder, seconds):
+    from earmark.hearing.features import feature_of_channels
+
+    from earmark.config import load_config
+
+    settings = load_config().paper
+    hop_ms = settings.features.hop_ms
+    bins = np.array(np.load(folder / "features.npy", mmap_mode="r")[: 1000 * seconds // hop_ms])
+    return bins, settings.kalman, feature_of_channels(settings.features), hop_ms // settings.kalman.step_ms
+
+
+def scipy_kayser(folder, seconds):
+    from plain_kayser import salience
+
+    from earmark.config import load_config
+
+    return partial(salience, sound(folder, 16000, seconds), load_config().kayser)
+
+
+def gammatone(folder, seconds):
+    from earmark.hearing.gammatone import GammatoneBank, erb_spaced
+
+    periphery = _defaults(folder)["attention"]["model"]["periphery"]
+    centres = erb_spaced(periphery["low_hz"], periphery["high_hz"], periphery["channels"])
+    bank, samples = GammatoneBank(centres, 8000), sound(folder, 8000, seconds)
+
+    def by_the_minute():  # an hour's bands would fill 15 GB
+        for start in range(0, len(samples), 60 * 8000):
+            bank.push(samples[start : start + 60 * 8000])
+
+    return by_the_minute
+
+
+def toolbox_gammatone(folder, seconds):
+    from python_auditory_toolbox.auditory_toolbox import ErbFilterBank, MakeErbFilters
+
+    periphery = _defaults(folder)["attention"]["model"]["periphery"]
+    filters = MakeErbFilters(8000, periphery["channels"], periphery["low_hz"])
+    return partial(ErbFilterBank, sound(folder, 8000, seconds), filters)
+
+
+def toolbox_correlogram(folder, seconds):
+    from python_auditory_toolbox.auditory_toolbox import CorrelogramFrame
+
+    shape = _defaults(folder)["attention"]["model"]["correlogram"]
+    bands = toolbox_gammatone(folder, seconds)().clip(0)
+
+    def frame_by_frame():
+        with np.errstate(invalid="ignore", divide="ignore"):
+            for start in range(0, bands.shape[1], shape["hop"]):
+                CorrelogramFrame(bands, shape["lags"], start, shape["window"])
+
+    return frame_by_frame
+
+
+def _defaults(folder):
+    return json.loads((folder / "config.json").read_text())
