@@ -36,10 +36,10 @@ def cochleagram(folder):
 
 
 def _arithmetic(folder):
-    from earmark.hearing.cochlea import RATE, Cochlea
     from fma_peak import multiply_adds_per_s
 
     from earmark.config import load_config
+    from earmark.hearing.cochlea import RATE, Cochlea
 
     settings = load_config().paper.features.cochlea
     cochlea, second = Cochlea(settings), subjects.sound(folder, RATE, 1)

@@ -3,8 +3,9 @@
 import math
 
 import numpy as np
-from earmark.settings.features import FEATURES
 from filterpy.kalman import KalmanFilter
+
+from earmark.settings.features import FEATURES
 
 
 def spikes(bins, settings, feature_of, steps_per_bin):

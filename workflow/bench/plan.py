@@ -23,11 +23,11 @@ class Row(NamedTuple):
     command: Subject | None = None
 
 
-def _detect(model: str) -> Subject:
-    return Subject(f"detect --model {model}", command=("detect", "--model", model))
+def _detect(model: str, longest_s: float = 300) -> Subject:
+    return Subject(f"detect --model {model}", longest_s, command=("detect", "--model", model))
 
 
-_NAPLIB = Subject("naplib_spectrogram", 120, "naplib")
+_NAPLIB = Subject("naplib_spectrogram", 60, "naplib")
 ROWS = {
     "cochleagram": Row("`cochleagram`", Subject("cochleagram"), "naplib `auditory_spectrogram`", _NAPLIB, 35),
     "paper": Row("`paper` model", Subject("paper"), "that spectrogram alone", _NAPLIB, 10, _detect("paper")),
@@ -37,13 +37,13 @@ ROWS = {
         "that spectrogram alone, 16 kHz",
         _NAPLIB,
         8,
-        _detect("adaptive"),
+        _detect("adaptive", math.inf),
     ),
     "kalman": Row(
         "Kalman stage",
         Subject("kalman"),
         "the same tracker on filterpy",
-        Subject("filterpy_kalman", 10),
+        Subject("filterpy_kalman", 5),
         1000,
     ),
     "kayser": Row(
@@ -65,9 +65,9 @@ ROWS = {
         "Oscillator model",
         Subject("oscillator", 600),
         "that toolbox's correlogram alone",
-        Subject("toolbox_correlogram", 4, "toolbox"),
+        Subject("toolbox_correlogram", 3, "toolbox"),
         40,
-        Subject("attend", 600, command=("attend", "--focus", "500")),
+        Subject("attend", 300, command=("attend", "--focus", "500")),
     ),
 }
 FOLDER = Subject("detect on a folder", command=("detect",))

@@ -32,8 +32,8 @@ class Bench:
 
     def row(self, name):
         row = ROWS[name]
-        for subject in (row.ours, row.peer):
-            self._library(subject, cache=name)
+        self._library(row.ours, cache=name, compiles=True)
+        self._library(row.peer, cache=name, compiles=False)
         if row.command:
             self._command(row.command, "{}s.wav", self._lengths, (1, len(CORES)), cache=name)
         if name == "cochleagram":
@@ -45,16 +45,16 @@ class Bench:
         lengths = [length for length in self._lengths if length >= FOLDER_FILES]
         self._command(FOLDER, "{}s", lengths, (1, min(len(CORES), 2)), cache="adaptive")
 
-    def _library(self, subject, cache):
+    def _library(self, subject, cache, compiles):
         if subject in self._timed:
             return
         self._timed.add(subject)
         print(subject.name, file=sys.stderr)
         call = (_python(subject.environment), "stopwatch.py", "call", self._folder, subject.name)
         lengths = {min(length, subject.longest_s) for length in self._lengths}
-        # This first process finds no compiled kernels, and leaves them for the others.
-        [cold] = _run(*call, 1, cache=self._folder / cache)
-        facts = {"subject": subject.name, "first_ever_s": cold["first_call_s"]}
+        facts = {"subject": subject.name}
+        if compiles:  # this process finds no compiled kernels, and leaves them for the others
+            facts["first_ever_s"] = _run(*call, 1, cache=self._folder / cache)[0]["first_call_s"]
         for cores in sorted({1, len(CORES)}):
             timings = _run(*call, *lengths, cores=cores, cache=self._folder / cache)
             self.timings += [facts | timing for timing in timings]
@@ -129,7 +129,7 @@ def main():
         for name in rows:
             bench.folder() if name == "folder" else bench.row(name)
 
-    from tables import publish
+    from summary import publish
 
     complete = len(sys.argv) == 1
     docs = PROJECT / "docs" / "performance.md" if complete else None

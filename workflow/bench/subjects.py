@@ -71,9 +71,8 @@ def filterpy_kalman(folder, seconds):
 
 
 def _tracking(folder, seconds):
-    from earmark.hearing.features import feature_of_channels
-
     from earmark.config import load_config
+    from earmark.hearing.features import feature_of_channels
 
     settings = load_config().paper
     hop_ms = settings.features.hop_ms
