@@ -75,5 +75,5 @@ def test_detect_and_study_work_once_installed(tmp_path, version, source):
     (work / "mine.yaml").write_text("stimuli: {speech: {repetitions: 1, controls: 6}}")
     target = "results/stimuli/published/speech"
     run(earmark, "study", "the study", "--configfile", "mine.yaml", target, "--cores", "1", cwd=work)
-    trials = pd.read_csv(next((work / "the study" / target).glob("*.csv")))
-    assert len(trials) == 0
+    trials = pd.read_csv(work / "the study" / target / "trials.csv")
+    assert len(trials) == 64 + 6

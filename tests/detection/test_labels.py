@@ -16,6 +16,7 @@ RAVEN = "Selection\tView\tBegin Time (s)\tEnd Time (s)"
     [
         "1.500000\t2.250000\tchouette hulotte é\n1200.000000\t1201.500000\t\n",
         '1,500000\t2,250000\t"dog\r\n\\\t100,0\t900,0\r\n\r\n1200,000000\t1201,500000\ta, b; c\r\n',
+        "Dawn survey\n\n1,5\t2,25\n1\xa0200\t1\xa0201,5\tcat\n",
         "1.5,2.25,dog\n1200,1201.5,cat\n",
         "1.5 2.25 big dog\n1200 1201.5\n",
         "Dawn survey\n\nLabel;START;End\ndog;1,5;2,25\n;;\ncat;1.200,0;1201,5\n",
@@ -41,6 +42,7 @@ def test_a_workbook(tmp_path):
     [
         ("1\t2\ta\n5\t4\tb\n", "line 2: this label ends before it starts"),
         ("1\t2\ta\nsoon\t4\tb\n", "line 2: expected a start and an end"),
+        ("nan\t2\ta\n3\t4\tb\n", "line 1: expected a start and an end"),
         ("start,end\n1,2\n-3,4\n", "row 3: '-3' is not a time"),
         ("start,end\n1,\n", "row 2: this label has no end"),
         ("start;end\n950;1,200\n", "row 2: 1,200 has two readings"),

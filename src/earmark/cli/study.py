@@ -30,9 +30,18 @@ def study(
     Whatever else follows DIR goes to Snakemake: targets, --dry-run, --cores 4, --config KEY=VALUE and so on.
     """
 
+    from earmark.config import read_yaml
+
     if folder.startswith("-"):
         raise EarmarkError(f"give the folder first: earmark study DIR {folder} ...")
-    configfiles = [str(file.resolve()) for file in configfile or []]
+    files, passed_on = list(configfile or []), list(context.args)
+    # Snakemake's --config takes KEY=VALUE. Given a file, it means what it does to the other commands.
+    if "--config" in passed_on[:-1] and "=" not in passed_on[(at := passed_on.index("--config")) + 1]:
+        files.append(Path(passed_on[at + 1]))
+        del passed_on[at : at + 2]
+    for file in files:
+        read_yaml(file)
+    configfiles = [str(file.resolve()) for file in files]
     Path(folder).mkdir(parents=True, exist_ok=True)
     _lock(folder)
     command = [
@@ -42,7 +51,7 @@ def study(
         *(["--configfile", *configfiles] if configfiles else []),
         *("--cores", "all"),
         *("--directory", str(Path(folder).resolve())),
-        *context.args,
+        *passed_on,
     ]
     os.execv(sys.executable, command)
 

@@ -31,6 +31,9 @@ _ALIASES = {
     "file offset (s)": [],
 }
 _TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+\.?\d*(?:e[-+]?\d+)?|\.\d+) ?(?:s|sec)?", re.IGNORECASE)
+_NUMERAL = re.compile(r"\.?\d([\d.,:\s]*\d)?(e[-+]?\d+)?", re.IGNORECASE)
+# Blank, a comment, or the frequencies of the label above, as Audacity writes them.
+_NO_LABEL = re.compile(r'[\s,;"\x1a]*|#[^\t]*|\s*\\.*')
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -59,30 +62,47 @@ def read_labels(path: Path) -> pd.DataFrame:
 
 
 def _headerless(path: Path) -> pd.DataFrame | None:
-    """The first two cells of each line, or None if the file does not begin with times."""
+    """The first two cells of each line, or None if the times come under a header."""
     if path.suffix.lower() == ".xlsx":
         return None
-    rows: dict[str, list[str]] = {}
-    for number, line in enumerate(read_text(path).lstrip("\ufeff").splitlines(), 1):
-        # Audacity gives a label's frequencies on a line that begins with a backslash.
-        if not line.strip(' \t,;"\x1a\xa0') or line.lstrip().startswith(("\\", "#")):
-            continue
-        splits = (
-            [cell.strip().strip('"') for cell in line.strip().split(by)[:2]] for by in ("\t", ";", None, ",")
-        )
-        pair = next((cells for cells in splits if len(cells) == 2 and all(map(_is_time, cells))), None)
-        if pair is None and not rows:
-            return None
-        if pair is None:
-            raise EarmarkError(
-                f"{path}, line {number}: expected a start and an end in seconds, not {line[:60]!r}"
-            )
-        rows[f"line {number}"] = pair
+    lines = {
+        f"line {number}": line.strip()
+        for number, line in enumerate(read_text(path).lstrip("\ufeff").splitlines(), 1)
+        if not _NO_LABEL.fullmatch(line)
+    }
+    firsts = (
+        (index, by)
+        for index, line in enumerate(lines.values())
+        for by in _separators(line)
+        if _pair(line, by)
+    )
+    first, separator = next(firsts, (0, ""))
+    if lines and not separator:
+        return None
+    above = [_cells(line, separator)[:2] for line in list(lines.values())[:first]]
+    # A line of one cell is a title. One of more is a header, or a faulty label if it has a number.
+    if any(len(cells) > 1 and not any(map(_NUMERAL.fullmatch, cells)) for cells in above):
+        return None
+    first = next((index for index, cells in enumerate(above) if len(cells) > 1), first)
+    rows = {}
+    for place, line in list(lines.items())[first:]:
+        rows[place] = next(filter(None, (_pair(line, by) for by in _separators(line))), None)
+        if not rows[place]:
+            raise EarmarkError(f"{path}, {place}: expected a start and an end in seconds, not {line[:60]!r}")
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=["start_s", "end_s"], dtype=str)
 
 
-def _is_time(text: str) -> bool:
-    return bool(_TIME.fullmatch(text.replace(",", ".")))
+def _separators(line: str) -> str:
+    return "\t" if "\t" in line else "; ,"
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell for cell in (cell.strip().strip('"') for cell in line.split(separator)) if cell]
+
+
+def _pair(line: str, separator: str) -> list[str] | None:
+    cells = _cells(line, separator)[:2]
+    return cells if len(cells) == 2 and all(map(_NUMERAL.fullmatch, cells)) else None
 
 
 def _seconds(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
@@ -96,6 +116,7 @@ def _seconds(path: Path, cells: pd.DataFrame) -> pd.DataFrame:
     def value(place: str, text: str) -> float:
         if text.lower() in ("", "n/a"):
             return float("nan")
+        text = re.sub(r"(?<=\d)[\s'](?=\d{3})", "", text)
         if "," in text and "." in text:
             plain = text.replace("," if text.rfind(",") < text.rfind(".") else ".", "").replace(",", ".")
         elif not _GROUPED.fullmatch(text) or (comma_is_decimal and not point_is_decimal):
