@@ -67,6 +67,10 @@ def test_detect_and_study_work_once_installed(tmp_path, version, source):
     earmark = environment / "bin/earmark"
     assert list(environment.glob("lib/*/site-packages/earmark/py.typed"))
 
+    # Python 3.13 gets a later PyAV than the rest of the tests see.
+    run(UV, "pip", "install", "--python", environment, *pins, "pytest", cwd=tmp_path)
+    run(environment / "bin/pytest", "-q", "-p", "no:cacheprovider", PROJECT / "tests/audio", cwd=tmp_path)
+
     save(work / "a.flac")
     found = run(earmark, "detect", "a.flac", "--html", "a.html", cwd=work)
     assert_on_beeps(pd.read_csv(io.StringIO(found))["peak_s"])

@@ -85,6 +85,14 @@ def test_a_wav_whose_recorder_left_the_length_open_is_whole(tmp_path, size):
     assert len(read_audio(tmp_path / "a.wav")[0]) == len(CLICK)
 
 
+def test_tags_need_not_be_unicode(tmp_path):
+    with soundfile.SoundFile(tmp_path / "a.wav", "w", RATE, 1) as file:
+        file.title = "cafe"
+        file.write(CLICK)
+    (tmp_path / "a.wav").write_bytes((tmp_path / "a.wav").read_bytes().replace(b"cafe", b"caf\xe9"))
+    assert len(read_audio(tmp_path / "a.wav")[0]) == len(CLICK)
+
+
 def test_mp3s_joined_end_to_end_are_read_through(tmp_path):
     path = WRITERS["a.mp3"](tmp_path / "a.mp3")
     path.write_bytes(path.read_bytes() * 2)

@@ -20,6 +20,8 @@ BLOCK_FRAMES = 1 << 17
 LIVE_BLOCK_S = 0.1
 # FFmpeg reads the open file and nothing else: a playlist cannot send it to another file or to a URL.
 _LOCAL_ONLY = {"protocol_whitelist": "none"}
+# Before version 19, PyAV refuses a file whose tags are not UTF-8 unless it is told otherwise.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 _MP3_TAGS = (b"ID3", b"TAG", b"APETAGEX", b"LYRICSBEGIN")
 
 Report = Callable[[float], None]
@@ -160,4 +162,4 @@ def _demuxer(file: BufferedReader, head: bytes) -> Any:
     elif require_whole(file, head) > 1 << 32 and head.startswith(b"RIFF"):
         options["ignore_length"] = "1"  # the length in its header has wrapped round
     buffer_size = 1 << 16 if file.seekable() else 1 << 10
-    return av.open(file, "r", container_options=options, buffer_size=buffer_size, metadata_errors="replace")
+    return av.open(file, "r", container_options=options, buffer_size=buffer_size, **_ANY_TAGS)
