@@ -13,11 +13,9 @@ listening:
     pause_s: 0.5 # of silence before each clip
     level_db: -6 # where the volume slider starts; 0 plays the files as they are
 
-  statistics:
+  statistics: # the bootstrap and d′ follow the `analysis` section
     alpha: 0.05 # the false discovery rate over one experiment's effects
     least_answered: 1.0 # the share of the trials that a listener must answer to count in the group
-    resamples: 10000 # of the listeners, for bootstrap intervals
-    seed: 0
 
   simulated:
     model: paper # whose scores they hear, with pooled weights

@@ -1,3 +1,2 @@
 listening:
-  statistics: {resamples: 200}
   simulated: {population: 100}

@@ -3,9 +3,11 @@
 import hashlib
 import json
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,9 +15,11 @@ import soundfile
 
 from earmark.errors import EarmarkError
 from earmark.resources import PROJECT
-from earmark.scenes.stimuli import Stimuli, read_trials
 from earmark.settings.listening import TrainingSettings
 from earmark.settings.stimuli import StimuliSettings
+
+if TYPE_CHECKING:
+    from earmark.scenes.stimuli import Stimuli
 
 FORMAT_VERSION = 1
 MANIFEST = "experiment.json"
@@ -45,15 +49,25 @@ class Played:
 
     @cached_property
     def trials(self) -> pd.DataFrame:
-        return read_trials(self.folder)
+        return pd.read_csv(self.folder / "trials.csv")
 
     @cached_property
     def training(self) -> pd.DataFrame:
-        return read_trials(self.folder / TRAINING)
+        return pd.read_csv(self.folder / TRAINING / "trials.csv")
 
     @property
     def clips(self) -> range:
         return range(1, 3 if self.experiment == "music2" else 2)
+
+    @cached_property
+    def rate(self) -> int:
+        return self.sound(self.trials["trial"][0], 1)[1]
+
+    def sounds(self) -> Iterator[tuple[str, int, np.ndarray]]:
+        """Yield every trial, clip and sound, as `Stimuli.sounds` does."""
+        return (
+            (trial, clip, self.sound(trial, clip)[0]) for trial in self.trials["trial"] for clip in self.clips
+        )
 
     def sound(self, trial: str, clip: int) -> tuple[np.ndarray, int]:
         """Return a clip's 16-bit samples and their rate."""
@@ -121,7 +135,7 @@ def _training_trials(table: pd.DataFrame, training: TrainingSettings) -> pd.Data
     return pd.concat([tests, controls]).sample(frac=1, random_state=training.seed_offset)
 
 
-def _write_trials(folder: Path, stimuli: Stimuli, names: pd.Series) -> str:
+def _write_trials(folder: Path, stimuli: "Stimuli", names: pd.Series) -> str:
     (folder / "audio").mkdir(parents=True)
     renamed = dict(zip(stimuli.table["trial"], names, strict=True))
     digest = hashlib.sha256()

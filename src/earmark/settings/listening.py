@@ -3,8 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+)
 
+from earmark.models.registry import MODELS
 from earmark.settings import Settings
 
 Group = Annotated[int, Field(ge=2, le=10_000)]
@@ -12,6 +21,12 @@ Group = Annotated[int, Field(ge=2, le=10_000)]
 
 def _listed(value: Any) -> Any:
     return [] if value is None else [value] if isinstance(value, str | Path) else value
+
+
+def _model(name: str) -> str:
+    if name not in MODELS:
+        raise ValueError(f"choose from {', '.join(MODELS)}")
+    return name
 
 
 class TrainingSettings(Settings):
@@ -29,8 +44,6 @@ class SessionSettings(Settings):
 class StatisticsSettings(Settings):
     alpha: Annotated[float, Field(gt=0, lt=1)]
     least_answered: Annotated[float, Field(gt=0, le=1)]
-    resamples: Annotated[int, Field(ge=100, le=1_000_000)]
-    seed: NonNegativeInt
 
 
 class GroupSizes(Settings):
@@ -41,7 +54,7 @@ class GroupSizes(Settings):
 
 
 class SimulationSettings(Settings):
-    model: str
+    model: Annotated[str, AfterValidator(_model)]
     listeners: GroupSizes
     criterion_sd: NonNegativeFloat
     noise_range: tuple[PositiveFloat, PositiveFloat]

@@ -1,0 +1,56 @@
+"""`earmark answers`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from earmark.cli.listen import FolderOption, study_config
+from earmark.cli.messages import say
+from earmark.cli.options import ConfigOption
+from earmark.errors import EarmarkError
+
+SHOWN = ["listener", "experiment", "answered", "trials", "hit_rate", "false_alarm_rate", "dprime"]
+
+
+def answers(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            help="CSV or xlsx with listener, experiment, trial, response; or an answers folder.",
+        ),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Also write every answer to this new CSV."),
+    ] = None,
+    folder: FolderOption = None,
+    config: ConfigOption = None,
+) -> None:
+    """Check listeners' answers, and print each one's rates and d′."""
+    import pandas as pd
+
+    from earmark.listening.answers import load_answers
+    from earmark.listening.panel import Panel
+    from earmark.tables import csv_text, write_csv
+
+    if output is not None and output.exists():
+        raise EarmarkError(f"{output}: already exists, and answers are never overwritten")
+    settings = study_config(config)
+    found = load_answers(paths, folder or settings.listening.folder, settings.stimuli)
+    if found.rows.empty:
+        raise EarmarkError(f"{', '.join(map(str, paths))}: no answers yet")
+    panels = (
+        Panel.of(trials, found.rows, settings.analysis.extreme_rate) for trials in found.trials.values()
+    )
+    table = pd.concat(panel.summary() for panel in panels)[SHOWN]
+    if output is not None:
+        write_csv(found.portable(), output)
+    if sys.stdout.isatty():
+        print(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
+    else:
+        print(csv_text(table.round(4)), end="")
+    for row in table[table["answered"] < table["trials"]].itertuples():
+        say(f"Incomplete: {row.listener!r} answered {row.answered} of {row.trials} {row.experiment} trials.")

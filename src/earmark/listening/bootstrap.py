@@ -1,0 +1,38 @@
+"""Percentile intervals, by resampling listeners or conditions."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from earmark.analysis.verdicts import Estimate
+from earmark.settings.analysis import AnalysisSettings
+
+
+class Bootstrap:
+    """The same number of values always gets the same resamples within a `stream`, which pairs them."""
+
+    def __init__(self, settings: AnalysisSettings) -> None:
+        self._settings = settings
+
+    def resampled(self, values: pd.Series, stream: int = 0) -> np.ndarray:
+        """Return the values themselves in the first row, then a resample in each further row."""
+        rng = np.random.default_rng([self._settings.seed, stream])
+        return np.vstack([values, rng.choice(values, (self._settings.resamples, len(values)))])
+
+    def means(self, values: pd.Series, stream: int = 0) -> np.ndarray:
+        return self.resampled(values, stream).mean(axis=1)
+
+    def correlations(self, one: pd.Series, other: pd.Series) -> np.ndarray:
+        """Spearman's ρ; NaN where either side is constant."""
+        x, y = (stats.rankdata(self.resampled(side), axis=1) - (len(side) + 1) / 2 for side in (one, other))
+        with np.errstate(invalid="ignore"):
+            return (x * y).sum(axis=1) / np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
+
+    def mean(self, values: pd.Series) -> Estimate:
+        return self.estimate(self.means(values))
+
+    def estimate(self, draws: np.ndarray) -> Estimate:
+        if np.isnan(draws[0]):
+            return Estimate.exact(np.nan)
+        tail = (1 - self._settings.confidence) / 2
+        return Estimate(draws[0], *np.nanquantile(draws[1:], [tail, 1 - tail]))

@@ -1,0 +1,26 @@
+import sys
+from pathlib import Path
+
+import pandas as pd
+
+from earmark.listening.answers import load_answers
+from earmark.listening.groups import left_out
+from earmark.listening.study import Heard, analyse
+from earmark.settings.analysis import AnalysisSettings
+from earmark.settings.listening import ListeningSettings
+from earmark.settings.stimuli import StimuliSettings
+from earmark.tables import write_csv
+
+params, inputs = snakemake.params, snakemake.input
+listening = ListeningSettings(**params.settings["listening"])
+answers = load_answers(listening.answers, listening.folder, StimuliSettings(**params.settings["stimuli"]))
+folders = {"published": {Path(folder).name: folder for folder in inputs.stimuli}, "played": params.played}
+study, played = (
+    {name: Heard.load(folder, params.models, inputs[f"{trials}_{name}"]) for name, folder in places.items()}
+    for trials, places in folders.items()
+)
+analysis = AnalysisSettings(**params.settings["analysis"])
+tables = analyse(study, played, answers.rows, pd.read_csv(inputs.fits), params.published, listening, analysis)
+for name, path in snakemake.output.items():
+    write_csv(tables[name], path)
+sys.stderr.writelines(left_out(tables["listeners"]))
