@@ -20,7 +20,7 @@ paper:
     pitch:
       harmonics: 12 # open
       range_hz: [90, 1440] # open
-      least_match: 0.0 # open: the correlation with the template that makes a "good match"
+      least_match: 1.0 # open: a "good match" of log spectrum and template; noise gives 0.5, a harmonic tone 2 to 4
       unpitched: zero # open: the pitch without one; zero, or held
       median_frames: 5
     bandwidth:

@@ -5,8 +5,8 @@ points:
   - { paper.features.cochlea.integration_ms: 2 }
   - { paper.features.pitch.harmonics: 6 }
   - { paper.features.pitch.range_hz: [90, 7000] }
-  - { paper.features.pitch.least_match: 0.3 }
-  - { paper.features.pitch.least_match: 0.45, paper.features.pitch.unpitched: held }
+  - { paper.features.pitch.least_match: 0 }
+  - { paper.features.pitch.unpitched: held }
   - { paper.features.bandwidth.relative_width: 0.6 }
   - { paper.features.bandwidth.scales: 25, paper.features.modulation.rates: 12 }
   - { paper.features.modulation.taper: hamming }

@@ -12,11 +12,12 @@ from scipy.special import ndtri
 
 def dprime(hit_rate: ArrayLike, false_alarm_rate: ArrayLike, extreme_rate: float) -> np.ndarray:
     """As in the paper, only rates of exactly 0 and 1 are replaced."""
-    hits, false_alarms = (
-        ndtri(np.where(rate == 0, extreme_rate, np.where(rate == 1, 1 - extreme_rate, rate)))
-        for rate in (np.asarray(hit_rate), np.asarray(false_alarm_rate))
-    )
-    return hits - false_alarms
+    return ndtri(_moderated(hit_rate, extreme_rate)) - ndtri(_moderated(false_alarm_rate, extreme_rate))
+
+
+def _moderated(rate: ArrayLike, extreme_rate: float) -> np.ndarray:
+    rate = np.asarray(rate)
+    return np.where(rate == 0, extreme_rate, np.where(rate == 1, 1 - extreme_rate, rate))
 
 
 class Roc(NamedTuple):
@@ -42,6 +43,22 @@ def roc(tests: np.ndarray, controls: np.ndarray) -> Roc:
         _share_above(part, len(thresholds)) for part in np.split(ranks, [tests.shape[-1]], axis=-1)
     )
     return Roc(hits, false_alarms, thresholds)
+
+
+def surest_threshold(tests: np.ndarray, controls: np.ndarray, extreme_rate: float) -> float:
+    """Return the threshold to take to other trials: where d′, less two standard errors, is highest.
+
+    The highest d′ itself usually rests on a trial or two at one end of the curve, and does not carry over.
+    """
+    curve = roc(tests, controls)
+    variance = np.zeros(len(curve.thresholds))
+    for rates, scores in ((curve.hits, tests), (curve.false_alarms, controls)):
+        rates = _moderated(rates, extreme_rate)
+        variance += (
+            rates * (1 - rates) / len(scores) * 2 * np.pi * np.exp(ndtri(rates) ** 2)
+        )  # the delta method
+    lowest = dprime(curve.hits, curve.false_alarms, extreme_rate) - 2 * np.sqrt(variance)
+    return float(curve.thresholds[lowest.argmax()])
 
 
 def _share_above(ranks: np.ndarray, thresholds: int) -> np.ndarray:

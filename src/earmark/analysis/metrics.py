@@ -32,7 +32,7 @@ def published_metrics(
         metrics = [
             *sample.described(),
             ("dprime_cv", sample.dprime(sample.cross_validated())),
-            *sample.by_quadrant(sample.scores() >= sample.threshold()),
+            *sample.by_quadrant(sample.tuned()),
         ]
         rows += _rows(metrics, group, "published", {} if group[2] == "per_experiment" else published)
     return pd.DataFrame(rows, columns=[*COLUMNS, "one_trial"])

@@ -22,7 +22,9 @@ def moved(metrics: pd.DataFrame, reference: pd.DataFrame) -> Iterator[str]:
     for row in both.to_dict("records"):
         name = " ".join(str(row[part]) for part in KEY)
         if row["side"] != "both":
-            yield f"{name}: {'missing from this run' if row['side'] == 'left_only' else 'has no reference value'}"
+            yield f"{name}: " + (
+                "missing from this run" if row["side"] == "left_only" else "has no reference value"
+            )
         elif not _close(row):
             yield f"{name}: moved from {row['value']:.4g} to {row['value_now']:.4g}"
 
@@ -54,6 +56,8 @@ def _close(row: Mapping[Any, Any]) -> bool:
         tolerance = P_VALUE_DECADES + P_VALUE_RELATIVE * abs(before)
     elif row["metric"].startswith("rho"):
         tolerance = RANK_CORRELATION
+    elif np.isnan(row["one_trial"]):
+        tolerance = ABSOLUTE + RELATIVE * abs(before)
     else:
-        tolerance = ABSOLUTE + RELATIVE * abs(before) + np.nan_to_num(row["one_trial"])
+        tolerance = row["one_trial"] + 1e-4  # the references are stored to six digits
     return bool(np.isclose(now, before, 0, tolerance, equal_nan=True))

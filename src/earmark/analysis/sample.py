@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from earmark.analysis.detection import dprime, roc
+from earmark.analysis.detection import dprime, roc, surest_threshold
 from earmark.analysis.folds import fold_name, fold_of_trials
 from earmark.settings.analysis import AnalysisSettings
 
@@ -41,9 +41,14 @@ class Sample:
         return self._fits.get(fit, self._fits["all"])
 
     def threshold(self, fit: str = "all", kept: np.ndarray | bool = True) -> float:
-        scores = self.scores(fit)
-        curve = roc(scores[self._is_test & kept], scores[~self._is_test & kept])
-        return float(curve.best_dprime(self._settings.extreme_rate)[1])
+        """The threshold that these trials recommend for others."""
+        tests, controls = (self.scores(fit)[kind & kept] for kind in (self._is_test, ~self._is_test))
+        return surest_threshold(tests, controls, self._settings.extreme_rate)
+
+    def tuned(self) -> np.ndarray:
+        """Which trials are called salient at the threshold of their own highest d′, as in the paper."""
+        curve = roc(self.scores()[self._is_test], self.scores()[~self._is_test])
+        return self.scores() >= curve.best_dprime(self._settings.extreme_rate)[1]
 
     def cross_validated(self) -> np.ndarray:
         """Which trials are called salient, with the weights and threshold of the other folds."""
@@ -68,7 +73,7 @@ class Sample:
         """The metrics that need no threshold from elsewhere."""
         scores, is_test, extreme_rate = self.scores(), self._is_test, self._settings.extreme_rate
         curves = roc(scores[self._tests], scores[self._controls])
-        one_trial = self.dprime(scores >= self.threshold()).one_trial
+        one_trial = self.dprime(self.tuned()).one_trial
         yield "dprime_tuned", self.measure(curves.best_dprime(extreme_rate)[0], one_trial)
         shuffled = self._rng.permuted(np.tile(np.sort(scores), (self._settings.resamples, 1)), axis=1)
         chance = roc(shuffled[:, is_test], shuffled[:, ~is_test]).best_dprime(extreme_rate)[0]

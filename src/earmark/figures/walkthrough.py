@@ -1,5 +1,7 @@
 """Figures 1 and 3: a scene, and its way through the paper's model."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -37,7 +39,9 @@ def fig1_scene(table: pd.DataFrame) -> Figure:
 def fig3_stages(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(WIDTH_IN, 6.4))
     stages = {"feature": "Binned, scaled features", "spike": "Spikes x", "probability": "Probabilities α"}
-    layout = [[f"{stage} {feature}" for stage in stages] for feature in FEATURES] + [["salience all"] * 3]
+    layout: list[Any] = [[f"{stage} {feature}" for stage in stages] for feature in FEATURES] + [
+        ["salience all"] * 3
+    ]
     panels = figure.subplot_mosaic(layout, sharex=True, height_ratios=[1] * len(FEATURES) + [1.6])
     for (stage, feature), rows in table.groupby(["stage", "feature"]):
         axes = panels[f"{stage} {feature}"]

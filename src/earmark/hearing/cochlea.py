@@ -110,9 +110,7 @@ def _hear(
         for channel in range(frames.shape[1]):
             frames[frame, channel] = work[_OUTPUT + channel]
         if power == 0:
-            # Left to decay, the state would turn denormal, which is slow.
-            for index in range(_S1, _HAIR):
-                work[index] = work[index] if abs(work[index]) > 1e-20 else 0
+            _flush(work)
     input_state[0], input_state[1], input_state[2] = previous, energy, heard
 
 
@@ -130,6 +128,19 @@ def _filter(work: np.ndarray, burst: tuple[float, ...], hair: np.ndarray) -> Non
             t1, t2 = t2 - c1 * z, -c2 * z
             hair[index * _LANES + lane] = z
         work[_S1 + lane], work[_S2 + lane], work[_T1 + lane], work[_T2 + lane] = s1, s2, t1, t2
+
+
+@numba.njit(inline="always")
+def _flush(work: np.ndarray) -> None:
+    """Zero what would turn denormal, which is slow. A filter's four values go together, or it rings on."""
+    for lane in range(_LANES):
+        if (
+            max(abs(work[_S1 + lane]), abs(work[_S2 + lane]), abs(work[_T1 + lane]), abs(work[_T2 + lane]))
+            < 1e-20
+        ):
+            work[_S1 + lane] = work[_S2 + lane] = work[_T1 + lane] = work[_T2 + lane] = 0
+    for index in range(_MEMBRANE, _HAIR):
+        work[index] = work[index] if abs(work[index]) > 1e-20 else 0
 
 
 @numba.njit(inline="always")

@@ -41,12 +41,10 @@ class Pitch:
         """Return each frame's pitch on a log scale: 0 at the bottom of `range_hz`, 1 at the top."""
         peaks = _relative(spectrogram)
         np.log(peaks, out=peaks)
-        norms = _floor_at_mean(peaks)
+        _floor_at_mean(peaks)
         held = self._settings.unpitched == "held"
         matches = peaks @ self._templates
-        pitch = _retained(
-            matches, matches.argmax(axis=1), self._settings.least_match * norms, held, self._last
-        )
+        pitch = _retained(matches, matches.argmax(axis=1), self._settings.least_match, held, self._last)
         return np.sort(self._recent.push(pitch))[:, self._settings.median_frames // 2]
 
 
@@ -64,29 +62,25 @@ def _relative(spectrogram: np.ndarray) -> np.ndarray:
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True)
-def _floor_at_mean(log_spectra: np.ndarray) -> np.ndarray:
-    """Keep, in place, what rises above each slice's geometric mean; return the norms of what is left."""
-    norms = np.empty(len(log_spectra), np.float32)
+def _floor_at_mean(log_spectra: np.ndarray) -> None:
+    """Keep, in place, what rises above each slice's geometric mean."""
     for frame in range(len(log_spectra)):
         spectrum = log_spectra[frame]
-        total = power = np.float32(0)
+        total = np.float32(0)
         for channel in range(len(spectrum)):
             total += spectrum[channel] - spectrum[0]
         mean = spectrum[0] + total / np.float32(len(spectrum))
         for channel in range(len(spectrum)):
             spectrum[channel] = max(spectrum[channel] - mean, np.float32(0))
-            power += spectrum[channel] ** 2
-        norms[frame] = np.sqrt(power)
-    return norms
 
 
 @numba.njit(cache=True, nogil=True)
 def _retained(
-    matches: np.ndarray, best: np.ndarray, least: np.ndarray, held: bool, last: np.ndarray
+    matches: np.ndarray, best: np.ndarray, least: float, held: bool, last: np.ndarray
 ) -> np.ndarray:
     pitch = np.empty(len(matches), np.float32)
     for frame in range(len(matches)):
-        if matches[frame, best[frame]] > least[frame]:
+        if matches[frame, best[frame]] > least:
             last[0] = best[frame] / (matches.shape[1] - 1)
         elif not held:
             last[0] = 0

@@ -25,7 +25,7 @@ class Speech(Composer[SpeechDesign]):
             ]
             shortest = sorted(words, key=lambda word: len(word.samples))[: design.foreground_words]
             pitches = {
-                "low": [word.pitch for word in shortest],
+                "low": np.array([word.pitch for word in shortest]),
                 "high": np.linspace(*design.foreground_hz, len(shortest)),
             }
             for level, targets in pitches.items():

@@ -108,4 +108,4 @@ _SCALARS = ("rate", "length", "edge_ramp_s")
 
 def read_trials(folder: str | Path) -> pd.DataFrame:
     """Return only the trial table of saved stimuli."""
-    return pd.read_csv(Path(folder) / "trials.csv", float_precision="round_trip")
+    return pd.read_csv(Path(folder) / "trials.csv")

@@ -37,7 +37,7 @@ class EnvelopeSettings(Settings):
 class PitchSettings(Settings):
     harmonics: Annotated[int, Field(ge=2, le=40)]
     range_hz: tuple[PositiveFloat, PositiveFloat]
-    least_match: Annotated[float, Field(ge=0, lt=1)]
+    least_match: Annotated[float, Field(ge=0)]
     unpitched: Literal["zero", "held"]
     median_frames: Annotated[int, Field(ge=1, le=99)]
 

@@ -50,8 +50,8 @@ class RandomSample(Settings):
 class Sweep(Settings):
     """Every combination of one of `points`, one cell of `grid` and one draw of `random`."""
 
-    points: Annotated[list[Point], Field(min_length=1)] = [{}]
-    grid: dict[str, Choices] = {}
+    points: list[Point] = Field([{}], min_length=1)
+    grid: dict[str, Choices] = Field({})
     random: RandomSample | None = None
     measures: list[str] | None = None  # by default, every table of metrics that the swept keys affect
     metric: str | None = None  # to plot and to choose the winner by; by default dprime_cv, or else the first
@@ -77,7 +77,7 @@ class Sweep(Settings):
 
 
 def dotted(changes: Mapping[str, Any], prefix: str = "") -> Point:
-    flat = {}
+    flat: Point = {}
     for key, value in changes.items():
         flat |= dotted(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {f"{prefix}{key}": value}
     return flat

@@ -24,7 +24,7 @@ class Calibration:
         self.trials = spikes["trial"].to_dataframe("name").reset_index(drop=True)
         window = (settings.window_ms, spikes.attrs["step_ms"])
         trains = spikes["spikes"].to_numpy()
-        spiking = trains.any(axis=2)
+        spiking = trains.max(axis=2) > 0
         self._evidence = np.concatenate(
             [
                 Neighbourhood(*window).push(train, last=True)[keep]

@@ -28,8 +28,8 @@ def _experiment_spikes(features: xr.Dataset, scale: ScaleSettings, kalman: Kalma
         trains = SpikeTrains(scale, kalman, feature_of, features.attrs["hop_ms"])
         heard = trains.push(bins[~np.isnan(bins[:, 0])], silence_ms, last=True)[0][: len(time)]
         train[: len(heard)] = heard
-    coords = {"time": ("time", time, {"units": "s"}), "feature": list(FEATURES)}
-    coords["experiment"] = ("trial", [features.attrs["experiment"]] * len(spikes))
+    experiment = ("trial", [features.attrs["experiment"]] * len(spikes))
+    coords = {"time": ("time", time, {"units": "s"}), "feature": list(FEATURES), "experiment": experiment}
     return xr.Dataset(
         {"spikes": (("trial", "time", "feature"), spikes)}, features["trial"].coords
     ).assign_coords(coords)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from sounds import RATE, scene
+
+import earmark
+from earmark.analysis.scores import score_trials
+from earmark.models.paper.calibration import Calibration, pooled_weights
+from earmark.models.paper.trial_features import trial_features
+from earmark.models.paper.trial_spikes import trial_spikes
+from earmark.scenes.experiments import synthesise
+
+CONFIG = earmark.load_config({"stimuli.speech": {"repetitions": 1, "controls": 4}})
+
+
+def curve(samples, model="paper", rate=RATE):
+    return earmark.salience(samples, rate, model=model)["salience"].to_numpy()
+
+
+@pytest.fixture(scope="module")
+def study():
+    stimuli, paper = synthesise(CONFIG.stimuli, "speech"), CONFIG.paper
+    return stimuli, trial_spikes([trial_features(stimuli, paper.features)], paper.scale, paper.kalman)
+
+
+@pytest.mark.parametrize("model", ["paper", "loudness"])
+@pytest.mark.parametrize("gain", [1e-4, 0.03, 300])
+def test_the_gain_does_not_matter(model, gain):
+    np.testing.assert_allclose(curve(gain * scene(), model), curve(scene(), model), atol=2e-3)
+
+
+@pytest.mark.parametrize("model", ["paper", "loudness"])
+def test_leading_silence_moves_the_curve_and_nothing_else(model):
+    plain, late = curve(scene(), model), curve(np.pad(scene(), (round(3.37 * RATE), 0)), model)
+    assert not late[:337].any()
+    assert late.argmax() == plain.argmax() + 337
+    np.testing.assert_allclose(late[337:], plain, atol=0.05 * plain.max())
+
+
+@pytest.mark.parametrize("model", ["paper", "loudness"])
+def test_a_channel_that_starts_late_is_heard_in_step(model):
+    late = np.where(np.arange(len(scene())) < 1.5 * RATE, 0, scene(seed=1))
+    np.testing.assert_allclose(
+        curve(np.c_[scene(), late], model), np.maximum(curve(scene(), model), curve(late, model))
+    )
+
+
+def test_loudness_is_the_rise_in_decibels():
+    time = np.arange(21 * RATE) / RATE
+    found = curve(np.sin(2 * np.pi * 500 * time) * np.where(abs(time - 20) < 0.1, 2, 1), "loudness")
+    assert found.max() == pytest.approx(6, abs=0.3)
+    assert found.argmax() == pytest.approx(2000, abs=1)
+
+
+def test_the_study_scores_trials_as_the_library_does(study):
+    stimuli, spikes = study
+    calibration = Calibration(spikes, CONFIG.paper.interaction)
+    fits = calibration.fits(2)
+    staged = calibration.scores(fits, "speech").query("weights == 'pooled' and fit == 'all'")
+    whole = score_trials(stimuli, "paper", CONFIG.paper.model_dump(), pooled_weights(fits))
+    assert whole["score"].nunique() > 30
+    np.testing.assert_allclose(staged[["score", "peak_s"]], whole[["score", "peak_s"]], atol=1e-4)
+
+
+def test_a_folds_weights_never_see_its_trials(study):
+    spikes = study[1]
+    spoiled = spikes.copy(deep=True)
+    spoiled["spikes"][1::2] *= 3  # every second test trial, and every second control
+    before, after = (
+        Calibration(each, CONFIG.paper.interaction).fits(2).groupby("fit")["value"]
+        for each in (spikes, spoiled)
+    )
+    assert before.get_group("without_fold_1").equals(after.get_group("without_fold_1"))
+    assert not before.get_group("without_fold_2").equals(after.get_group("without_fold_2"))
