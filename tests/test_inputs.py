@@ -66,7 +66,8 @@ def test_an_event_in_one_channel_of_several_is_found(model):
 
 @pytest.mark.parametrize("level", [0, 0.3])
 def test_silence_has_no_events(model, level):
-    assert found(SILENCE + level, model).empty
+    result = earmark.salience(SILENCE + level, RATE, model)
+    assert earmark.events(result).empty and earmark.events(result, top=3).empty
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -57,8 +57,9 @@ def test_a_stretch_of_a_result_keeps_its_clock():
     assert events(EXAMPLE.sel(time=slice(0.55, None)))["peak_s"].tolist() == [0.8]
 
 
-def test_silence_has_no_top():
-    assert events(result([0] * 50), top=3).empty
+@pytest.mark.parametrize("level", [0, 1e-6])
+def test_a_flat_curve_has_no_top(level):
+    assert events(result([0] * 5 + [level] * 50), top=3).empty
 
 
 @pytest.mark.parametrize("options", [{"top": 0}, {"top": 1.5}, {"threshold": np.nan}, {"min_gap_s": -1}])
@@ -87,7 +88,7 @@ def test_any_blocks_give_the_events_of_a_plain_loop(curve, cuts, gap, length):
 @settings(derandomize=True, deadline=None)
 @given(CURVES, st.integers(1, 12))
 def test_the_top_hold_the_highest_peak_and_keep_apart(curve, top):
-    table = events(result(curve), top=top)
+    table = events(result(curve + [0] * 81), top=top)
     assert len(table) <= top
     assert table["score"].to_numpy().max(initial=0) == pytest.approx(max(curve))
     assert (table["start_s"].to_numpy()[1:] - table["end_s"].to_numpy()[:-1] >= 0.25).all()

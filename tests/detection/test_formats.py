@@ -29,8 +29,8 @@ def test_csv_keeps_a_file_name_as_text():
 
 def test_audacity_has_start_end_and_text_and_no_header():
     assert rows(LABELS["audacity"](FOUND)) == [
-        ["0.000000", "0.500000", "#2 pitch 4.00"],
-        ["3700.250000", "3701.000000", "#1 gap 9.00"],
+        ["0.000000", "0.500000", "#2 pitch 4.000"],
+        ["3700.250000", "3701.000000", "#1 gap 9.000"],
     ]
 
 
@@ -58,7 +58,12 @@ def test_bids_begins_with_onset_and_duration():
     [
         (
             FOUND,
-            [(0, 0.5, "#2 pitch 4.00"), (0.5, 3700.25, ""), (3700.25, 3701, "#1 gap 9.00"), (3701, 4000, "")],
+            [
+                (0, 0.5, "#2 pitch 4.000"),
+                (0.5, 3700.25, ""),
+                (3700.25, 3701, "#1 gap 9.000"),
+                (3701, 4000, ""),
+            ],
         ),
         (NONE, [(0, 12.5, "")]),
     ],

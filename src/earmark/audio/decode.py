@@ -95,8 +95,8 @@ class AudioReader:
         if decoder is None:
             raise EarmarkError("its sound is in an encoding that FFmpeg does not read")
         if big_endian and decoder.name.endswith("le"):  # FFmpeg would take the samples for little-endian
-            decoder = av.CodecContext.create(f"{decoder.name[:-2]}be", "r")
-            decoder.sample_rate, decoder.layout = track.sample_rate, track.layout
+            wrong, decoder = decoder, av.CodecContext.create(f"{decoder.name[:-2]}be", "r")
+            decoder.sample_rate, decoder.layout = wrong.sample_rate, wrong.layout
         for packet in self._container.demux(track):
             try:
                 yield from decoder.decode(packet)

@@ -43,13 +43,13 @@ def csv_rows(recordings: Sequence[Found], *, header: bool = True) -> str:
 
 
 def table_rows(recordings: Sequence[Found], *, header: bool = True) -> str:
-    line = "{:>11} {:>11} {:>11} {:>8}  {:>14}  {}\n"
+    line = "{:>11} {:>11} {:>11} {:>9}  {:>14}  {}\n"
     parts = []
     for found in recordings:
         rows = [
             line.format(
                 *map(clock, event[:3]),
-                f"{event.score:.2f}",
+                f"{event.score:#.4g}",
                 f"{event.low_hz:.0f}-{event.high_hz:.0f} Hz",
                 event.feature,
             )
@@ -137,11 +137,10 @@ def format_of(path: Path) -> str:
 
 def _labels(found: Found) -> list[str]:
     ranked = zip(ranks(found.events), found.events, strict=True)
-    return [f"#{rank} {event.feature} {event.score:.2f}" for rank, event in ranked]
+    return [f"#{rank} {event.feature} {event.score:#.4g}" for rank, event in ranked]
 
 
 def _rounded(events: Sequence[Event]) -> pd.DataFrame:
-    table = event_table(events).round(
-        {"start_s": 6, "end_s": 6, "peak_s": 6, "score": 4, "low_hz": 0, "high_hz": 0}
-    )
+    table = event_table(event._replace(score=float(f"{event.score:.6g}")) for event in events)
+    table = table.round({"start_s": 6, "end_s": 6, "peak_s": 6, "low_hz": 0, "high_hz": 0})
     return table.astype({"low_hz": int, "high_hz": int})

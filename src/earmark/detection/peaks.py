@@ -22,14 +22,14 @@ def lesser_peaks(
     for start, stop in taken:
         free[max(start - gap, 0) : stop + gap] = False
     padded = np.pad(curve, 1)
-    tops = np.flatnonzero((curve > padded[:-2]) & (curve >= padded[2:]))
     typical = np.median(curve)
+    tops = np.flatnonzero((curve > padded[:-2]) & (curve >= padded[2:]) & (curve > typical))
     found: list[tuple[int, int, int]] = []
     for peak in tops[np.argsort(-curve[tops], kind="stable")]:
         if not free[peak] or curve[max(peak - gap, 0) : peak + gap + 1].max() > curve[peak]:
             continue
         near = slice(max(peak - REACH, 0), peak + REACH)
-        floor = min((curve[peak] + typical) / 2, curve[peak])
+        floor = (curve[peak] + typical) / 2
         within = free[near] & (curve[near] >= floor) & (curve[near] <= curve[peak])
         at = peak - near.start
         start, stop = peak + 1 - _leading(within[at::-1]), peak + _leading(within[at:])
