@@ -1,7 +1,6 @@
 """`earmark detect`: the events and the salience curve of recordings."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -10,6 +9,7 @@ import typer
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
+    Guard,
     JobsOption,
     MinGapOption,
     MinLengthOption,
@@ -17,7 +17,6 @@ from earmark.cli.options import (
     ThresholdOption,
     WeightsOption,
     chosen_model,
-    guard_outputs,
     require_suffix,
 )
 from earmark.detection.rules import MIN_GAP_S, Rules
@@ -126,13 +125,14 @@ def detect(
         *(each.output(path) for each in recordings for path in (own, curve, plot, html) if path),
     ]
     inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
-    guard_outputs([*outputs, clips and clips / "clip.wav"], inputs)
+    guard = Guard(inputs)
+    guard([*outputs, clips and clips / "NAME_START.wav"])
 
     live = paths == [STDIN] and kind in TABLES and not output and not top
     analysis = Analysis(
         chosen_model(model, config, weights),
         rules,
-        check_outputs=partial(guard_outputs, inputs=inputs),
+        check_outputs=guard,
         announce=_Announcer(kind, recordings[0].name) if live else None,
         curve=curve,
         curve_rate=curve_rate,

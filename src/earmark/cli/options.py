@@ -13,6 +13,8 @@ from earmark.models.registry import DEFAULT_MODEL, MODELS
 if TYPE_CHECKING:
     from earmark.models.choice import Choice
 
+Paths = Iterable[str | Path | None]
+
 ModelOption = Annotated[
     str | None,
     typer.Option("--model", "-m", metavar="NAME", help=f"{', '.join(MODELS)}.", show_default=DEFAULT_MODEL),
@@ -59,22 +61,27 @@ def require_suffix(path: Path | None, *suffixes: str) -> None:
         raise EarmarkError(f"{path}: the name must end in {' or '.join(suffixes)}")
 
 
-def guard_outputs(outputs: Iterable[str | Path | None], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse outputs that cannot be written, or would replace an input or each other. None is skipped."""
-    outputs = [Path(path) for path in outputs if path is not None]
-    inputs = [Path(path) for path in inputs if path is not None]
-    # Only an output that exists can be an input, under this name or another.
-    existing = any(path.exists() for path in outputs)
-    read = {_identity(path) for path in inputs if existing and not path.is_char_device()}
-    written = set()
-    for path in outputs:
-        identity = _identity(path)
-        if identity in read:
-            raise EarmarkError(f"{path}: this is an input, so it will not be overwritten")
-        if identity in written:
-            raise EarmarkError(f"{path}: two outputs would have this name")
-        written.add(identity)
-        _require_writable(path, inputs)
+class Guard:
+    """Refuses outputs that cannot be written, or that would replace an input, by any name, or each other."""
+
+    def __init__(self, inputs: Paths) -> None:
+        self._inputs = [Path(path) for path in inputs if path is not None]
+        self._read = {_identity(path) for path in self._inputs if not path.is_char_device()}
+
+    def __call__(self, outputs: Paths) -> None:
+        written = set()
+        for path in (Path(path) for path in outputs if path is not None):
+            identity = _identity(path)
+            if identity in self._read:
+                raise EarmarkError(f"{path}: this is an input, so it will not be overwritten")
+            if identity in written:
+                raise EarmarkError(f"{path}: two outputs would have this name")
+            written.add(identity)
+            _require_writable(path, self._inputs)
+
+
+def guard_outputs(outputs: Paths, inputs: Paths) -> None:
+    Guard(inputs)(outputs)
 
 
 def _require_writable(path: Path, inputs: list[Path]) -> None:
