@@ -211,11 +211,9 @@ def test_people_judge_only_their_own_experiment_and_those_left_out_are_named(stu
         [answers_of(study["music"].trials, 0.8, 3)[:-1], answers_of(study["nature"].trials, 0.8, 1)]
     )
     tables = tables_of(study, answers)
-    assert tables["listeners"].query("not included")[
-        ["experiment", "listener", "reason"]
-    ].to_numpy().tolist() == [
-        ["music", "L2", "incomplete: answered 383 of 384 trials"],
-        ["nature", "L0", "a group needs 2 complete listeners"],
+    assert list(tables["listeners"].query("not included")["note"]) == [
+        "Listener 'L2' is left out of music: answered only 383 of 384 trials.",
+        "Listener 'L0' is left out of nature: a group needs 2 complete listeners.",
     ]
     assert set(tables["anova"].query("listeners == 'human'")["experiment"]) == {"music"}
     claims = tables["listener_claims"]

@@ -6,7 +6,10 @@ PLAYED, ANSWERS_DIGEST = {}, None
 if CONFIG.listening.answers:
     from earmark.listening.answers import kept_answers
 
-    found = kept_answers(CONFIG.listening, CONFIG.stimuli)
+    try:
+        found = kept_answers(CONFIG.listening, CONFIG.stimuli)
+    except EarmarkError as error:
+        sys.exit(f"Error: {error}")
     PLAYED, ANSWERS_DIGEST = {name: str(copy.folder) for name, copy in found.copies.items()}, found.digest()
 
 LISTENER_TABLES = ["anova", "listeners", "listener_conditions", "listener_measures", "simulated_listeners"]

@@ -4,7 +4,6 @@ from pathlib import Path
 import pandas as pd
 
 from earmark.listening.answers import load_answers
-from earmark.listening.groups import left_out
 from earmark.listening.study import Heard, analyse
 from earmark.settings.analysis import AnalysisSettings
 from earmark.settings.listening import ListeningSettings
@@ -23,4 +22,4 @@ analysis = AnalysisSettings(**params.settings["analysis"])
 tables = analyse(study, played, answers.rows, pd.read_csv(inputs.fits), params.published, listening, analysis)
 for name, path in snakemake.output.items():
     write_csv(tables[name], path)
-sys.stderr.writelines(left_out(tables["listeners"]))
+sys.stderr.writelines(f"{note}\n" for note in tables["listeners"]["note"].dropna())

@@ -85,7 +85,7 @@ def fig6a_agreement(table: pd.DataFrame) -> Figure:
         for axes, colour, data in _panels(row, part):
             axes.plot(data["score"], data["hit_rate"], "o", color=colour, alpha=0.7)
             axes.set(xlabel=f"Model's score, {weights.replace('_', '-')} weights", ylim=_RATE_LIMITS)
-            axes.text(0.97, 0.05, _rho(data, "score"), transform=axes.transAxes, ha="right")
+            _add_rho(axes, data, "score")
         row[0].set_ylabel("Share of Yes answers")
     return figure
 
@@ -97,7 +97,7 @@ def fig6c_listeners(table: pd.DataFrame) -> Figure:
         axes.plot(data["strength"], data["hit_rate"], "o", color=colour, alpha=0.35)
         axes.plot(data.groupby("strength")["hit_rate"].mean(), color=colour)
         axes.set(xlabel="Salience strength", xticks=data["strength"].unique(), ylim=_RATE_LIMITS)
-        axes.text(0.9, 0.05, _rho(data, "strength"), transform=axes.transAxes, ha="right")
+        _add_rho(axes, data, "strength")
     row[0].set_ylabel("Share of Yes answers")
     return figure
 
@@ -113,7 +113,7 @@ def fig6d_listeners(table: pd.DataFrame) -> Figure:
         axes.plot(
             points["false_alarm_rate"], points["hit_rate"], "o", color=BLACK, mfc="none", label="a listener"
         )
-        axes.set(xlabel="False-alarm rate", xlim=_RATE_LIMITS, ylim=_RATE_LIMITS, aspect="equal")
+        axes.set(xlabel="False-alarm rate", xlim=_RATE_LIMITS, ylim=_RATE_LIMITS)
     row[0].set_ylabel("Hit rate")
     figure.legend(*row[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return figure
@@ -166,5 +166,6 @@ def _means(axes: Axes, data: pd.DataFrame, colour: str, label: str = "") -> None
     axes.set_xlim(-0.4, len(data) - 0.6)
 
 
-def _rho(data: pd.DataFrame, column: str) -> str:
-    return f"ρ = {data[[column, 'hit_rate']].corr('spearman').iloc[0, 1]:.2f}"
+def _add_rho(axes: Axes, data: pd.DataFrame, column: str) -> None:
+    rho = data[[column, "hit_rate"]].corr("spearman").iloc[0, 1]
+    axes.set_title(_title(data, f", ρ = {rho:.2f}\n"))

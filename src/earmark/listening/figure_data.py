@@ -20,7 +20,7 @@ def effects_table(group: Group, bootstrap: Bootstrap) -> pd.DataFrame:
             lines |= {("quadrant", split, level): cells.loc[level] for level in ("low", "high")}
     return pd.DataFrame(
         [
-            (*line, f"{level:g}" if isinstance(level, float) else level, *bootstrap.mean(values))
+            (*line, _label(level), *bootstrap.mean(values))
             for line, dprimes in lines.items()
             for level, values in dprimes.iterrows()
         ],
@@ -51,6 +51,10 @@ def roc_table(group: Group) -> pd.DataFrame:
             hits, false_alarms = roc_of(group.panel, scores)
             parts.append(pd.DataFrame({"model": model, "hit_rate": hits, "false_alarm_rate": false_alarms}))
     return pd.concat(parts)
+
+
+def _label(level: object) -> object:
+    return f"{level:g}".replace("-", "−") if isinstance(level, float) else level
 
 
 def _main_effects(panel: Panel) -> dict[str, pd.DataFrame]:

@@ -39,22 +39,13 @@ class Group:
 
 
 def roster(panel: Panel, settings: StatisticsSettings) -> pd.DataFrame:
-    """Return the panel's summary, with whether each listener is `included` and, if not, the `reason`."""
+    """Return the panel's summary, with whether each listener is `included` and, if not, a `note` on why."""
     table = panel.summary()
-    answered = table["answered"].astype(str) + " of " + table["trials"].astype(str) + " trials"
-    too_few = table["answered"] / table["trials"] < settings.least_answered
-    reason = pd.Series("", table.index).case_when(
-        [
-            (too_few, "incomplete: answered " + answered),
-            (table["mean_condition_dprime"].isna(), "incomplete: a condition has no answer"),
-        ]
-    )
-    if (reason == "").sum() < FEWEST_LISTENERS:
-        reason = reason.replace("", f"a group needs {FEWEST_LISTENERS} complete listeners")
-    return table.assign(included=reason == "", reason=reason)
-
-
-def left_out(listeners: pd.DataFrame) -> list[str]:
-    """Return a line for each listener in a roster who is not included."""
-    rows = listeners[~listeners["included"]].itertuples()
-    return [f"Listener {row.listener!r} is left out of {row.experiment} ({row.reason}).\n" for row in rows]
+    incomplete = (table["answered"] / table["trials"] < settings.least_answered) | table[
+        "mean_condition_dprime"
+    ].isna()
+    included = ~incomplete & ((~incomplete).sum() >= FEWEST_LISTENERS)
+    answered = "answered only " + table["answered"].astype(str) + f" of {len(panel.trials)} trials"
+    reason = answered.where(incomplete, f"a group needs {FEWEST_LISTENERS} complete listeners")
+    note = "Listener " + table["listener"].map(repr) + f" is left out of {panel.experiment}: " + reason + "."
+    return table.assign(included=included, note=note.mask(included))
