@@ -43,7 +43,10 @@ class AudioReader:
         self.name = name or ("stdin" if path == STDIN else str(path))
         self._report = report
         self._decoded_s = 0.0
-        with ExitStack() as stack, self._explained("not audio, or cut off before its header ends"):
+        unreadable = "not audio, or cut off before its header ends"
+        if path == STDIN:
+            unreadable += ", or an MP4 or M4A that can only be read as a file"
+        with ExitStack() as stack, self._explained(unreadable):
             file = stack.enter_context(_open(path))
             head = file.peek(HEAD_BYTES)
             if not head:
