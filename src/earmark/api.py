@@ -80,6 +80,10 @@ class Stream:
         self._ended: list[Event] = []
         self._frames_out = 0
         self.attrs = choice.describe(heard_by) | {"threshold": self._finder.threshold}
+        features = heard_by.features
+        self._nothing = _dataset(
+            np.empty(0), np.empty((0, len(features))), np.empty((0, 2)), features, self.attrs
+        )
 
     def push(self, samples: ArrayLike) -> xr.Dataset:
         """Take any number of samples, and return the frames that they complete, which may be none."""
@@ -97,6 +101,9 @@ class Stream:
         return event_table(ended)
 
     def _labelled(self, frames: Frames) -> xr.Dataset:
+        # Most small blocks complete no frame, and copying a Dataset is much quicker than making one.
+        if not len(frames.salience):
+            return self._nothing.copy()
         self._ended += self._finder.push(moments(*frames[:3]))
         first, self._frames_out = self._frames_out, self._frames_out + len(frames.salience)
         return _dataset(*frames[:3], self._runner.model.features, self.attrs, first)
