@@ -20,7 +20,7 @@ attention:
       reference_frames: 200 # ours: time constant of the energy that others are relative to
       range_db: 60 # ours: that energy stays within this of the loudest so far
     links:
-      harmonicity: 0.46 # θh
+      harmonicity: 0.31 # θh; departure: 0.46
       harmonic_channels: 2 # of a segment's, that must pass θh
       age_rate: 0.001 # d
       age_growth: 3 # g
@@ -56,5 +56,75 @@ attention:
       event_gap_s: 0.25 # extension: salient moments closer than this are one event, and pull the focus once
     resynthesis: # ours
       hold_frames: 12 # a band stays open this long either side of an attended burst
-      spread: 2 # channels opened either side of an attended one
+      spread: 4 # channels opened either side of an attended one
       ramp_frames: 5
+  poster: # the poster's experiments; timings are ours
+    runs: 15 # each with its own noise seed
+    first_seed: 100 # the settings were chosen on seeds 0 to 9
+    gains_db: [-20, 0, 20] # taken in turn
+    tones:
+      amplitude: 0.01
+      ramp_s: 0.005
+    streaming:
+      low_hz: 1000
+      coherent_semitones: 3
+      split_semitones: 5
+      tone_s: 0.09
+      repetition_s: 0.1 # onset to onset
+      triplets: 10
+    complex:
+      f0_hz: 155
+      harmonics: 12
+      probe: 4 # the harmonic that is mistuned, captured or early
+      tone_s: 0.09
+      mistunings_percent: [0, 1, 2, 3, 4, 5, 6, 7, 8, 10]
+      segregated_from_percent: 8 # what the poster finds
+      captors: 4
+      captor_repetition_s: 0.14
+      lead_s: 0.05
+      led_tone_s: 0.4
+      shown_percent: [0, 7, 8] # drawn as pseudo-spectrograms; the last also with the focus on the probe
+      pitch_below_hz: 1100 # the pitch is read from the resolved harmonics
+      peak_percent: 4 # where the poster's pitch shift is greatest
+      # The listeners' shift is slope · Δf · exp(-Δf² / 2 width²): Darwin & Ciocca's (1992) fit, second hand.
+      listeners_slope: 0.057
+      listeners_width_hz: 20
+  beyond: # ours
+    runs: 5
+    undone_runs: 3 # of the poster's experiments, with each departure undone in turn:
+    undone:
+      - [network.excitation_cap, 1000]
+      - [interest.width, 3]
+      - [interest.hold_frames, 0]
+      - [links.harmonicity, 0.46]
+      - [interest.rival_weight, 1]
+    map:
+      low_hz: 1000
+      tone_s: 0.05
+      triplets: 10
+      repetitions_s: [0.06, 0.09, 0.12, 0.15, 0.2, 0.3]
+      semitones: [1, 2, 3, 4, 5, 6, 8, 10, 12]
+      # van Noorden's (1975) boundaries in semitones, second hand: as github.com/mcusi/bass tabulates them.
+      listeners_repetitions_s: [0.06, 0.07, 0.08, 0.09, 0.1, 0.11, 0.12, 0.13, 0.14, 0.15]
+      listeners_fission: [2.9, 3, 3.1, 3, 4, 3.5, 4, 3, 3, 4]
+      listeners_coherence: [4, 4, 4.5, 4.8, 6, 7, 8, 9.5, 10.5, 12]
+    switch: # attention arrives late, from a tone in the triplets' silent slot
+      distractor_hz: 300
+      after_triplets: 10
+    capture:
+      semitones: 9
+      triplets: 22
+      steered_from_triplet: 8 # until then the focus is held on one stream
+      deviant_triplet: 14
+      deviant_gains_db: [0, 6, 12, 18] # 0 is the standard
+      shown_gain_db: 12
+    separation:
+      semitones: 7
+      triplets: 20
+      talker: en # the resynthesis was set on ru
+      words: 12
+      tone_hz: 1000
+      steady_tones_hz: [440, 1130] # at once, and not harmonics of one pitch
+      siren_hz: [600, 1200]
+      siren_period_s: 0.5
+      build_up_s: 2 # left out of the measurement

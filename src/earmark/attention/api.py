@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from earmark.attention.focus import Focus, FocusLike
 from earmark.attention.listener import Heard, listen
-from earmark.attention.model import Response, centres_hz
+from earmark.attention.model import centres_hz
 from earmark.audio.conditioning import as_frames
 from earmark.config import Changes, Config, load_config
-from earmark.models.registry import DEFAULT_MODEL
+from earmark.detection.moments import Pile
 from earmark.models.runner import BLOCK_SAMPLES
 
 
@@ -23,7 +23,7 @@ def attend(
     *,
     sound: bool = False,
     config: Changes = None,
-    model: str = DEFAULT_MODEL,
+    model: str | None = None,
     weights: str | Path | None = None,
 ) -> xr.Dataset:
     """Return `segment`, `active` and `attended` over `time` (s) and `frequency` (Hz), and `ali`, `f0`,
@@ -41,34 +41,26 @@ def attend(
         from earmark.attention.resynthesis import Resynthesis
 
         resynthesis = Resynthesis(oscillators, samples.shape[1])
-    responses, sounds = [], []
+    planes = {name: Pile(bool, oscillators.periphery.channels) for name in ("segment", "active", "attended")}
+    curves = {name: Pile(np.float32) for name in ("ali", "f0", "focus_hz", "build_up")}
+    stream = Pile(np.float32, samples.shape[1])
     for part in heard:
-        responses.append(part.response)
+        for name, pile in (planes | curves).items():
+            pile.add(getattr(part.response, name))
         if sound:
-            sounds.append(resynthesis.push(part.samples, part.response.attended, last=part.last))
-    response = Response.joined(responses)
-    del responses
+            stream.add(resynthesis.push(part.samples, part.response.attended, last=part.last))
 
-    plane, hertz = ("time", "frequency"), {"units": "Hz"}
-    step_s = oscillators.correlogram.hop / oscillators.periphery.rate
+    time = np.arange(len(curves["ali"].array())) * oscillators.step_s
     result = xr.Dataset(
-        {
-            "segment": (plane, response.segment),
-            "active": (plane, response.active),
-            "attended": (plane, response.attended),
-            "ali": ("time", response.ali),
-            "f0": ("time", response.f0, hertz),
-            "focus_hz": ("time", response.focus_hz, hertz),
-            "build_up": ("time", response.build_up),
-        },
-        coords={
-            "time": ("time", np.arange(len(response.ali)) * step_s, {"units": "s"}),
-            "frequency": ("frequency", centres_hz(oscillators.periphery), hertz),
-        },
-        attrs={"step_s": step_s},
+        {name: (("time", "frequency"), pile.array()) for name, pile in planes.items()}
+        | {name: (("time",), pile.array()) for name, pile in curves.items()},
+        coords={"time": ("time", time, {"units": "s"}), "frequency": centres_hz(oscillators.periphery)},
+        attrs={"step_s": oscillators.step_s},
     )
+    for name in ("frequency", "f0", "focus_hz"):
+        result[name].attrs["units"] = "Hz"
     if sound:
-        result["sound"] = ("sample", "channel"), np.concatenate(sounds), {"rate": oscillators.periphery.rate}
+        result["sound"] = ("sample", "channel"), stream.array(), {"rate": oscillators.periphery.rate}
     return result
 
 
@@ -78,7 +70,7 @@ def attend_blocks(
     channels: int,
     focus_hz: FocusLike,
     config: Config,
-    model: str = DEFAULT_MODEL,
+    model: str | None = None,
     weights: str | Path | None = None,
 ) -> Iterator[Heard]:
     """The same for `(samples, channels)` blocks of a sound of any length, in bounded memory."""

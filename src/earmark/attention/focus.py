@@ -1,17 +1,20 @@
 """Where attention is directed: by a schedule, or by what is salient."""
 
 import math
+from bisect import bisect, insort
 from collections.abc import Iterable, Mapping
 from numbers import Real
+from operator import itemgetter
 
 import numpy as np
 import xarray as xr
 
 from earmark.errors import EarmarkError
-from earmark.settings.attention import OscillatorSettings
+from earmark.settings.oscillators import OscillatorSettings
 
 Entry = tuple[float, float | None]
 FocusLike = float | Mapping[float, float | None] | Iterable[Entry] | None
+_START = itemgetter(0)
 
 
 class Focus:
@@ -25,36 +28,33 @@ class Focus:
         self._steered = np.array([hz is None for _, hz in schedule])
         self.needs_salience = bool(self._steered.any())
         self.known_until_s = 0.0 if self.needs_salience else math.inf
-        self._moves = np.array([(-math.inf, math.nan), *(move for move in schedule if move[1] is not None)])
+        self._moves = [[-math.inf, math.nan], *([start, hz] for start, hz in schedule if hz is not None)]
+        self._pull = self._moves[0]
         self._event_peak, self._event_end_s = 0.0, -math.inf
 
     def steer(self, salience: xr.Dataset) -> None:
-        """Take the next frames of a salience curve. An event pulls the focus to the band of its peak."""
+        """Take the next frames of salience. From its start, an event pulls the focus to its peak's band."""
         time, curve = salience["time"].to_numpy(), salience["salience"].to_numpy()
         low = np.maximum(salience["low_hz"].to_numpy(), self._range_hz[0])
         high = np.minimum(salience["high_hz"].to_numpy(), self._range_hz[1])
         entry = np.searchsorted(self._starts_s, time, "right") - 1
-        audible = low <= high
-        pulls = []
-        for frame in np.flatnonzero(
-            (curve > salience.attrs["threshold"]) & audible & self._steered[entry] & (entry >= 0)
-        ):
+        steered = self._steered[entry] & (entry >= 0)
+        for frame in np.flatnonzero((curve > salience.attrs["threshold"]) & steered & (low <= high)):
             if curve[frame] > self._event_peak or time[frame] > self._event_end_s:
-                self._event_peak = curve[frame]
-                pulls.append((time[frame], math.sqrt(low[frame] * high[frame])))
+                if time[frame] > self._pull[0] + self._event_gap_s:
+                    self._pull = [time[frame], math.nan]
+                    insort(self._moves, self._pull, key=_START)
+                self._event_peak, self._pull[1] = curve[frame], math.sqrt(low[frame] * high[frame])
             self._event_end_s = time[frame] + self._event_gap_s
-        if pulls:
-            moves = np.concatenate([self._moves, pulls])
-            self._moves = moves[np.argsort(moves[:, 0], kind="stable")]
         if len(time):
-            self.known_until_s = time[-1]
+            self.known_until_s = time[-1] - self._event_gap_s
 
     def take(self, time_s: np.ndarray) -> np.ndarray:
         """Return the focus (Hz, NaN for none) at these times, and forget the time before them."""
-        latest = np.searchsorted(self._moves[:, 0], time_s + 1e-9, "right") - 1
-        focus_hz = self._moves[latest, 1]
-        self._moves = self._moves[latest[-1] :]
-        return focus_hz
+        time_s = time_s + 1e-9  # so that a move on a frame is not put off by rounding
+        moves = np.array(self._moves[: bisect(self._moves, time_s[-1], key=_START)])
+        del self._moves[: len(moves) - 1]
+        return moves[np.searchsorted(moves[:, 0], time_s, "right") - 1, 1]
 
 
 def _schedule(focus_hz: FocusLike, low_hz: float, high_hz: float) -> list[Entry]:
@@ -74,4 +74,4 @@ def _schedule(focus_hz: FocusLike, low_hz: float, high_hz: float) -> list[Entry]
             raise EarmarkError(f"a focus of {hz:g} Hz is outside the model's {low_hz:g} to {high_hz:g} Hz")
     if len({start for start, _ in schedule}) < len(schedule):
         raise EarmarkError("two entries of the focus schedule start at the same time")
-    return sorted(schedule, key=lambda entry: entry[0])
+    return sorted(schedule, key=_START)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from earmark.hearing.correlogram import Framing, fundamental_period, harmonicity, periodicity
-from earmark.settings.attention import OscillatorSettings
+from earmark.settings.oscillators import OscillatorSettings
 
 
 class Segments(NamedTuple):
@@ -39,7 +39,9 @@ class Grouping:
         # After the square root, energy is proportional to the sound's amplitude.
         floor = 10 ** (-segments.range_db / 20)
         fading = math.exp(-1 / segments.reference_frames)
-        member, centre = _find(energy, similarity, reach, segments.threshold, fading, floor, self._levels)
+        member, centre = _find(
+            energy, energy.max(axis=1), similarity, reach, segments.threshold, fading, floor, self._levels
+        )
         agrees = harmonicity(rates, self.framing, period, member) > links.harmonicity
         growth, decay = links.age_rate * links.age_growth, links.age_rate * links.age_decay
         harmonic, age = _describe(
@@ -51,6 +53,7 @@ class Grouping:
 @numba.njit(cache=True, nogil=True)
 def _find(
     energy: np.ndarray,
+    strongest: np.ndarray,
     similarity: np.ndarray,
     reach: int,
     threshold: float,
@@ -61,20 +64,14 @@ def _find(
     member, centre = np.zeros(energy.shape, np.bool_), np.zeros(energy.shape, np.bool_)
     peaks = np.empty(energy.shape[1], np.int64)
     edge = max(reach, 1)
-    for frame, row in enumerate(energy):
-        strongest = np.float32(0)
-        for value in row:
-            strongest = max(strongest, value)
-        levels[1] = max(levels[1], strongest)
-        levels[0] = max(strongest, levels[0] * fading, levels[1] * floor)
-        needed = threshold * levels[0]
+    for frame in range(len(energy)):
+        row = energy[frame]
+        levels[1] = max(levels[1], strongest[frame])
+        levels[0] = max(strongest[frame], levels[0] * fading, levels[1] * floor)
+        needed = np.float32(threshold * levels[0])
         count = 0
         for channel in range(edge, len(row) - edge):
-            if (
-                (row[channel] > needed)
-                & (row[channel] > row[channel - 1])
-                & (row[channel] >= row[channel + 1])
-            ):
+            if row[channel] > needed and row[channel - 1] < row[channel] >= row[channel + 1]:
                 # Kept in order, strongest first.
                 place = count
                 while place and row[peaks[place - 1]] < row[channel]:

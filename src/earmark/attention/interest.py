@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 from earmark.attention.grouping import Segments
-from earmark.settings.attention import OscillatorSettings
+from earmark.settings.oscillators import OscillatorSettings
 
 
 class Interest:
@@ -13,7 +13,6 @@ class Interest:
     def __init__(self, settings: OscillatorSettings) -> None:
         self._settings = settings.interest
         self._reach = settings.segments.width // 2
-        self._channels = np.arange(settings.periphery.channels)
         # The build-up, the frames since the last segment, and the last focus (infinite at the start).
         self._state = np.array([self._settings.start, 0 if self._settings.start else np.inf, np.inf])
 
@@ -25,9 +24,7 @@ class Interest:
         build_up = _build_up(
             sounding, focus, growth, decay, own.hold_frames, own.width, own.reset, self._state
         )
-        places, which = np.unique(focus, return_inverse=True)
-        shapes = np.exp(-0.5 * ((self._channels - places[:, None]) / own.width) ** 2)
-        weights = _weights(segments.centre, focus, shapes, which, build_up, self._reach, own.rival_weight)
+        weights = _weights(segments.centre, focus, build_up, own.width, self._reach, own.rival_weight)
         return weights, build_up
 
 
@@ -58,24 +55,21 @@ def _build_up(
 
 @numba.njit(cache=True, nogil=True)
 def _weights(
-    centre: np.ndarray,
-    focus: np.ndarray,
-    shapes: np.ndarray,
-    which: np.ndarray,
-    build_up: np.ndarray,
-    reach: int,
-    rival_weight: float,
+    centre: np.ndarray, focus: np.ndarray, build_up: np.ndarray, width: float, reach: int, rival_weight: float
 ) -> np.ndarray:
-    weights = np.ones(centre.shape, np.float32)
+    weights, channels = np.ones(centre.shape, np.float32), centre.shape[1]
+    shape = np.empty(channels, np.float32)
     for frame, place in enumerate(focus):
         if np.isnan(place):
             continue
-        nearest = np.inf
-        for channel in range(centre.shape[1]):
+        if frame == 0 or place != focus[frame - 1]:
+            shape[:] = np.exp(-0.5 * ((np.arange(channels) - place) / width) ** 2)
+        nearest = -2 * channels
+        for channel in range(channels):
             if centre[frame, channel] and abs(channel - place) < abs(nearest - place):
                 nearest = channel
-        shape = shapes[which[frame]]
-        for channel in range(centre.shape[1]):
-            interest = shape[channel] * (1.0 if abs(channel - nearest) <= reach else rival_weight)
-            weights[frame, channel] = 1 - build_up[frame] * (1 - interest)
+        for channel in range(channels):
+            # One channel more: an oscillator that the segment has just left may still be firing with it.
+            share = np.float32(1 if abs(channel - nearest) <= reach + 1 else rival_weight)
+            weights[frame, channel] -= build_up[frame] * (np.float32(1) - share * shape[channel])
     return weights

@@ -1,6 +1,7 @@
 """Feeding the oscillator model any sound, in bounded memory."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -8,13 +9,13 @@ import xarray as xr
 
 from earmark.attention.focus import Focus
 from earmark.attention.model import OscillatorModel, Response
-from earmark.audio.conditioning import Conditioner
+from earmark.audio.conditioning import Conditioner, require_audible
 from earmark.errors import EarmarkError
-from earmark.settings.attention import OscillatorSettings
+from earmark.settings.oscillators import OscillatorSettings
 
 # Long enough to spread the cost of a call, short enough for the processor's cache. The model always gets
 # blocks of this size, so the result does not depend on how the sound was cut up.
-BLOCK_FRAMES = 400
+BLOCK_FRAMES = 600
 
 
 class SalienceStream(Protocol):
@@ -38,6 +39,7 @@ def listen(
     salience: SalienceStream | None = None,
 ) -> Iterator[Heard]:
     """Run the model over `(samples, ears)` blocks. The sound waits until salience has judged it."""
+    require_audible(rate, ears)
     model = OscillatorModel(settings, ears)
     conditioners = [Conditioner(rate, model.rate) for _ in range(ears)]
     hop = model.framing.hop
@@ -51,7 +53,7 @@ def listen(
         nonlocal waiting, done
         samples, waiting = np.split(waiting, [BLOCK_FRAMES * hop])
         whole = np.pad(samples, ((0, -len(samples) % hop), (0, 0))) if len(samples) % hop else samples
-        time_s = (done + np.arange(len(whole) // hop)) * model.step_s
+        time_s = (done + np.arange(len(whole) // hop)) * settings.step_s
         done += len(time_s)
         return Heard(samples, model.push(whole, focus.take(time_s)), last=not len(waiting))
 
@@ -60,13 +62,16 @@ def listen(
         if salience is not None:
             focus.steer(salience.push(block))
         while (
-            len(waiting) > BLOCK_FRAMES * hop and (done + BLOCK_FRAMES) * model.step_s <= focus.known_until_s
+            len(waiting) > BLOCK_FRAMES * hop
+            and (done + BLOCK_FRAMES) * settings.step_s <= focus.known_until_s
         ):
             yield hear()
     waiting = condition(np.zeros((0, ears)), last=True)
     if not len(waiting):
         raise EarmarkError("there are no samples to attend to")
     if salience is not None:
-        focus.steer(salience.finish())
+        # A sound too short to judge has nothing salient in it, like the start of any longer one.
+        with suppress(EarmarkError):
+            focus.steer(salience.finish())
     while len(waiting):
         yield hear()

@@ -10,7 +10,7 @@ from earmark.attention.interest import Interest
 from earmark.attention.network import Network
 from earmark.hearing.correlogram import write_firing_rates
 from earmark.hearing.gammatone import GammatoneBank, channel_of, erb_spaced
-from earmark.settings.attention import OscillatorSettings, PeripherySettings
+from earmark.settings.oscillators import OscillatorSettings, PeripherySettings
 
 ALI_ON = 0.5
 
@@ -55,7 +55,6 @@ class OscillatorModel:
         self._interest = Interest(settings)
         self._network = Network(settings)
         self.framing = self._grouping.framing
-        self.step_s = self.framing.hop / self.rate
         self.rates = np.zeros((ears, periphery.channels, self.framing.history), np.float32)
 
     def push(self, samples: np.ndarray, focus_hz: np.ndarray) -> Response:

@@ -12,13 +12,16 @@ from typing import Any
 
 import numba
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from earmark.attention.grouping import Segments
 from earmark.errors import EarmarkError
-from earmark.settings.attention import NetworkSettings, OscillatorSettings
+from earmark.settings.oscillators import NetworkSettings, OscillatorSettings
 
+# Each frame's noise is a random stretch of this many Gaussian values: fresh ones cost as much as the network.
+NOISE_POOL = 1 << 15
 _Constants = namedtuple("_Constants", list(NetworkSettings.model_fields))  # type: ignore[misc]
-_ZERO, _HALF, _ONE, _TWO, _THREE = np.array([0, 0.5, 1, 2, 3], np.float32)
+_ZERO, _HALF, _ONE, _TWO, _THREE, _SATURATED = np.array([0, 0.5, 1, 2, 3, 5], np.float32)
 # Where a decaying variable stops, short of the slow subnormal floats.
 _TINY = np.float32(1e-20)
 
@@ -27,14 +30,16 @@ class Network:
     def __init__(self, settings: OscillatorSettings) -> None:
         self._settings = settings
         self._constants = _Constants(*np.array(list(settings.network.model_dump().values()), np.float32))
-        self._noise = np.random.default_rng(settings.network.seed)
+        self._random = np.random.default_rng(settings.network.seed)
+        pool = self._random.standard_normal(NOISE_POOL, np.float32)
+        self._noises = sliding_window_view(pool, settings.periphery.channels)
         self._x = np.full(settings.periphery.channels, settings.network.start_x, np.float32)
         self._y = np.zeros_like(self._x)
         self._integrators = np.zeros(2, np.float32)  # z and the ALI
 
     def push(self, segments: Segments, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return x (frames, channels) and the ALI (frames,) after each frame. `weights` is T."""
-        noise = self._noise.standard_normal(weights.shape, np.float32)
+        noise = self._noises[self._random.integers(len(self._noises), size=len(weights))]
         reach, age_difference = self._settings.segments.width // 2, self._settings.links.age_difference
         state = self._x, self._y, self._integrators
         activity, ali = _integrate(segments, weights, noise, reach, age_difference, self._constants, *state)
@@ -46,13 +51,20 @@ class Network:
 @numba.njit(inline="always")
 def _sigmoid(half_argument: np.float32) -> np.float32:
     """(1 + tanh)/2 within 5e-5, by Lambert's continued fraction: unlike a library call, it vectorises."""
-    v = min(max(half_argument, np.float32(-5)), np.float32(5))
+    v = min(max(half_argument, -_SATURATED), _SATURATED)
     square = v * v
     above = v * (np.float32(135135) + square * (np.float32(17325) + square * (np.float32(378) + square)))
     below = np.float32(135135) + square * (
         np.float32(62370) + square * (np.float32(3150) + square * np.float32(28))
     )
     return min(max(_HALF + _HALF * above / below, _ZERO), _ONE)
+
+
+@numba.njit(inline="always")
+def _advanced(
+    x: float, y: float, current: float, target: float, dt: float, epsilon: float
+) -> tuple[Any, Any]:
+    return x + dt * (x * (_THREE - x * x) - y + current), max(y + dt * epsilon * (target - y), _TINY)
 
 
 @numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"})
@@ -75,6 +87,9 @@ def _integrate(
     linked = np.empty((channels, channels), np.float32)
     z, ali = integrators
     dt, slope, sharpness = _ONE / c.steps, _HALF * c.steepness, _ONE / c.beta
+    # While every x is below this, both sigmoids are 0 and need not be computed.
+    silent = min(c.theta_x - _SATURATED / slope, -_SATURATED / sharpness)
+    risen = np.int32(1)
     for frame in range(frames):
         count = 0
         for channel in range(channels):
@@ -93,17 +108,16 @@ def _integrate(
                     (a != b) & harmonic[a] & harmonic[b] & (abs(age[a] - age[b]) < age_difference)
                 )
 
-        excited = False
         for _ in range(int(c.steps)):
+            inhibition = c.inhibition * _sigmoid(slope * (z - c.theta_z))
             total = attended = _ZERO
-            for channel in range(channels):
-                value = _sigmoid(slope * (x[channel] - c.theta_x))
-                output[channel] = value
-                total += value
-                attended += value * weights[frame, channel]
-            # Most of the time every oscillator is silent, and the links carry nothing.
-            if total > 0 or excited:
-                excited = total > 0
+            if risen:
+                for channel in range(channels):
+                    value = _sigmoid(slope * (x[channel] - c.theta_x))
+                    output[channel] = value
+                    total += value
+                    attended += value * weights[frame, channel]
+                # Each oscillator hears the rest of its segment, and a centre also the centres linked to it.
                 for one in range(count):
                     first = np.int64(centres[one]) - reach
                     within = between = _ZERO
@@ -114,15 +128,19 @@ def _integrate(
                     for other in range(count):
                         between += linked[one, other] * output[centres[other]]
                     excitation[centres[one]] += between
-            inhibition = c.inhibition * _sigmoid(slope * (z - c.theta_z))
-            for channel in range(channels):
-                now, recovery = x[channel], y[channel]
-                current = (
-                    drive[channel] - inhibition + c.link_weight * min(excitation[channel], c.excitation_cap)
-                )
-                x[channel] = now + dt * (now * (_THREE - now * now) - recovery + current)
-                target = _TWO * c.gamma * _sigmoid(sharpness * now)
-                y[channel] = max(recovery + dt * c.epsilon * (target - recovery), _TINY)
+                risen = np.int32(0)
+                for channel in range(channels):
+                    current = drive[channel] + c.link_weight * min(excitation[channel], c.excitation_cap)
+                    target = _TWO * c.gamma * _sigmoid(sharpness * x[channel])
+                    now, y[channel] = _advanced(
+                        x[channel], y[channel], current - inhibition, target, dt, c.epsilon
+                    )
+                    x[channel], risen = now, np.int32(risen | (now > silent))
+            else:
+                for channel in range(channels):
+                    current = drive[channel] - inhibition
+                    now, y[channel] = _advanced(x[channel], y[channel], current, _ZERO, dt, c.epsilon)
+                    x[channel], risen = now, np.int32(risen | (now > silent))
             z += dt * ((_ONE if total >= c.inhibitor_trigger else _TINY) - z)
             ali += dt * ((_ONE if attended >= c.theta_ali else _TINY) - ali)
         for channel in range(channels):

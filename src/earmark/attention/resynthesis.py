@@ -4,7 +4,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter, uniform_filter1d
 
 from earmark.attention.model import filterbank
-from earmark.settings.attention import OscillatorSettings
+from earmark.settings.oscillators import OscillatorSettings
 
 
 class Resynthesis:

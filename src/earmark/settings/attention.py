@@ -5,109 +5,132 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, model_validator
 
 from earmark.settings import Settings
+from earmark.settings.oscillators import OscillatorSettings
 
-Share = Annotated[float, Field(ge=0, le=1)]
+Percent = Annotated[float, Field(ge=0, le=12)]
+Decibels = Annotated[float, Field(ge=-120, le=120)]
+ToneSeconds = Annotated[float, Field(ge=0.04, le=1)]
 
 
-class PeripherySettings(Settings):
-    rate: int = Field(ge=2000, le=48000)
-    channels: int = Field(ge=8, le=512)
-    low_hz: float = Field(ge=10)
-    high_hz: PositiveFloat
-    bandwidth_erb: float = Field(ge=0.25, le=4)
+class ToneSettings(Settings):
+    amplitude: PositiveFloat
+    ramp_s: float = Field(ge=0, le=0.02)
+
+
+class TripletSettings(Settings):
+    low_hz: PositiveFloat
+    tone_s: ToneSeconds
+    triplets: int = Field(ge=2, le=200)
+
+
+class StreamingSettings(TripletSettings):
+    repetition_s: ToneSeconds
+    coherent_semitones: PositiveFloat
+    split_semitones: PositiveFloat
+
+
+class ComplexSettings(Settings):
+    f0_hz: float = Field(ge=80, le=300)
+    harmonics: int = Field(ge=7, le=30)
+    probe: int = Field(ge=2, le=7)
+    tone_s: float = Field(ge=0.09, le=2)
+    mistunings_percent: list[Percent] = Field(min_length=3)
+    segregated_from_percent: Percent
+    captors: int = Field(ge=1, le=50)
+    captor_repetition_s: PositiveFloat
+    lead_s: float = Field(ge=0, le=2)
+    led_tone_s: float = Field(ge=0.2, le=5)
+    shown_percent: list[Percent] = Field(min_length=1)
+    pitch_below_hz: PositiveFloat
+    peak_percent: Percent
+    listeners_slope: PositiveFloat
+    listeners_width_hz: PositiveFloat
 
     @model_validator(mode="after")
-    def _range_fits(self) -> Self:
-        if not self.low_hz < self.high_hz < self.rate / 2:
-            raise ValueError("high_hz must lie between low_hz and half the rate")
+    def _spans_the_boundary(self) -> Self:
+        if not min(self.mistunings_percent) < self.segregated_from_percent <= max(self.mistunings_percent):
+            raise ValueError("mistunings_percent must lie on both sides of segregated_from_percent")
         return self
 
 
-class CorrelogramSettings(Settings):
-    hop: int = Field(ge=1, le=64)
-    window: int = Field(ge=8, le=4000)
-    lags: int = Field(ge=8, le=2000)
-    shortest_period: int = Field(ge=2)
-    peak_share: float = Field(gt=0, le=1)
+class PosterSettings(Settings):
+    runs: int = Field(ge=1, le=1000)
+    first_seed: NonNegativeInt
+    gains_db: list[Decibels] = Field(min_length=1)
+    tones: ToneSettings
+    streaming: StreamingSettings
+    complex: ComplexSettings
+
+
+class MapSettings(TripletSettings):
+    repetitions_s: list[ToneSeconds] = Field(min_length=2)
+    semitones: list[PositiveFloat] = Field(min_length=2)
+    listeners_repetitions_s: list[ToneSeconds] = Field(min_length=2)
+    listeners_fission: list[PositiveFloat]
+    listeners_coherence: list[PositiveFloat]
 
     @model_validator(mode="after")
-    def _sizes_fit(self) -> Self:
-        if self.window % self.hop:
-            raise ValueError("window must be a multiple of hop")
-        if self.shortest_period >= self.lags - 1:
-            raise ValueError("shortest_period must be less than lags - 1")
+    def _one_value_each(self) -> Self:
+        if (
+            not len(self.listeners_repetitions_s)
+            == len(self.listeners_fission)
+            == len(self.listeners_coherence)
+        ):
+            raise ValueError("the three listeners_ lists must be equally long")
         return self
 
 
-class SegmentSettings(Settings):
-    width: int = Field(ge=1, le=7)
-    threshold: float = Field(gt=0, lt=1)
-    reference_frames: PositiveFloat
-    range_db: float = Field(gt=0, le=200)
+class SwitchSettings(Settings):
+    distractor_hz: PositiveFloat
+    after_triplets: int = Field(ge=1, le=200)
+
+
+class CaptureSettings(Settings):
+    semitones: PositiveFloat
+    triplets: int = Field(le=200)
+    steered_from_triplet: int = Field(ge=1)
+    deviant_triplet: int
+    deviant_gains_db: list[Decibels]
+    shown_gain_db: Decibels
 
     @model_validator(mode="after")
-    def _has_a_centre(self) -> Self:
-        if self.width % 2 == 0:
-            raise ValueError("width must be odd")
+    def _is_an_experiment(self) -> Self:
+        if not self.steered_from_triplet <= self.deviant_triplet < self.triplets - 2:
+            raise ValueError("deviant_triplet must lie between steered_from_triplet and triplets - 3")
+        if not {0, self.shown_gain_db} <= set(self.deviant_gains_db):
+            raise ValueError("deviant_gains_db must include 0 and shown_gain_db")
         return self
 
 
-class LinkSettings(Settings):
-    harmonicity: Share
-    harmonic_channels: int = Field(ge=1, le=7)
-    age_rate: float = Field(ge=0, le=0.05)
-    age_growth: float = Field(ge=0, le=20)
-    age_decay: float = Field(ge=0, le=20)
-    age_difference: Share
+class SeparationSettings(Settings):
+    semitones: PositiveFloat
+    triplets: int = Field(ge=2, le=200)
+    talker: str
+    words: int = Field(ge=1)
+    tone_hz: PositiveFloat
+    steady_tones_hz: tuple[PositiveFloat, PositiveFloat]
+    siren_hz: tuple[PositiveFloat, PositiveFloat]
+    siren_period_s: PositiveFloat
+    build_up_s: NonNegativeFloat
 
 
-class NetworkSettings(Settings):
-    epsilon: float = Field(gt=0, le=2)
-    gamma: float = Field(gt=0, le=12)
-    beta: PositiveFloat
-    input_low: float = Field(ge=-10, le=0)
-    input_high: float = Field(ge=-5, le=5)
-    link_weight: float = Field(ge=0, le=5)
-    excitation_cap: PositiveFloat
-    inhibition: float = Field(ge=0, le=5)
-    steepness: PositiveFloat
-    theta_x: float
-    theta_z: float
-    inhibitor_trigger: PositiveFloat
-    theta_ali: PositiveFloat
-    noise_sd: float = Field(ge=0, le=1)
-    start_x: float = Field(ge=-3, le=3)
-    steps: int = Field(ge=20, le=10000)
-    seed: NonNegativeInt
-
-
-class InterestSettings(Settings):
-    width: PositiveFloat
-    rate: float = Field(ge=0, le=0.05)
-    growth: float = Field(ge=0, le=20)
-    decay: float = Field(ge=0, le=20)
-    hold_frames: NonNegativeFloat
-    rival_weight: Share
-    reset: Share
-    start: Share
-    event_gap_s: NonNegativeFloat
-
-
-class ResynthesisSettings(Settings):
-    hold_frames: int = Field(ge=0, le=100)
-    spread: int = Field(ge=0, le=64)
-    ramp_frames: int = Field(ge=1, le=100)
-
-
-class OscillatorSettings(Settings):
-    periphery: PeripherySettings
-    correlogram: CorrelogramSettings
-    segments: SegmentSettings
-    links: LinkSettings
-    network: NetworkSettings
-    interest: InterestSettings
-    resynthesis: ResynthesisSettings
+class BeyondSettings(Settings):
+    runs: int = Field(ge=1, le=1000)
+    undone_runs: int = Field(ge=1, le=1000)
+    undone: list[tuple[str, float]]
+    map: MapSettings
+    switch: SwitchSettings
+    capture: CaptureSettings
+    separation: SeparationSettings
 
 
 class AttentionSettings(Settings):
     model: OscillatorSettings
+    poster: PosterSettings
+    beyond: BeyondSettings
+
+    @model_validator(mode="after")
+    def _undone_are_settings(self) -> Self:
+        for key, value in self.beyond.undone:
+            self.model.changed(key, value)
+        return self

@@ -1,0 +1,1 @@
+"""The experiments on the oscillator model: the poster's, and some beyond it."""

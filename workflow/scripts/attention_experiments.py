@@ -1,0 +1,12 @@
+from earmark.attention.study.beyond import beyond_outcomes
+from earmark.attention.study.findings import beyond_findings, metrics, poster_findings
+from earmark.attention.study.poster import poster_outcomes
+from earmark.settings.attention import AttentionSettings
+from earmark.tables import write_csv
+
+suites = {"poster": (poster_outcomes, poster_findings), "beyond": (beyond_outcomes, beyond_findings)}
+experiments, findings = suites[snakemake.wildcards.suite]
+settings = AttentionSettings(**snakemake.params.settings["attention"])
+outcomes = experiments(settings)
+write_csv(outcomes, snakemake.output.outcomes)
+write_csv(metrics(findings(outcomes, settings), outcomes), snakemake.output.metrics)
