@@ -47,7 +47,7 @@ def earmark(capsys, folder, config_file):
         CLEAN.replace("yes", "1").replace(",no", ",0").replace("clip1", "1").replace("music2", "music-2"),
         CLEAN.replace("yes", "TRUE").replace(",no", ",False").replace("listener", "participant"),
         CLEAN.replace("speech-002", r"audio\speech-002.wav"),
-        CLEAN + "ANN,speech,speech-002,y\nAnn,speech,speech-003,\nAnn,speech,training-01,y\nAnn,,,space\n",
+        CLEAN + "ANN,speech,speech-002,y\nAnn,speech,speech-002,\nAnn,speech,training-01,y\nAnn,,,space\n",
     ],
 )
 def test_spellings_read_alike(load, text):
@@ -114,14 +114,19 @@ def test_an_export_comes_back_as_rates_and_dprime(earmark, tmp_path, config):
     responses = conditions["correct_response"].copy()
     responses[:16], responses[68:] = "no", "yes"
     whole = conditions.assign(listener="Ann", response=responses)
-    pd.concat([whole, whole.head(5).assign(listener="Bo")]).to_excel(tmp_path / "data.xlsx")
+    pd.concat(
+        [whole, whole.head(5).assign(listener="Bo"), whole.assign(listener="Cy", response="")]
+    ).to_excel(tmp_path / "data.xlsx")
     status, printed, notes = earmark("answers", tmp_path / "data.xlsx")
     ann = pd.read_csv(io.StringIO(printed)).iloc[0]
     assert status == 0
     assert list(ann[["hit_rate", "false_alarm_rate", "dprime"]]) == pytest.approx(
         [3 / 4, 1 / 3, norm.ppf(3 / 4) - norm.ppf(1 / 3)], abs=1e-4
     )
-    assert notes == "Incomplete: 'Bo' answered 5 of 70 speech trials.\n"
+    assert notes.splitlines() == [
+        "Incomplete: 'Bo' answered 5 of 70 speech trials.",
+        "Incomplete: 'Cy' answered 0 of 70 speech trials.",
+    ]
 
 
 def test_the_store_is_written_as_a_file_that_reads_back(earmark, tmp_path, folder, config):

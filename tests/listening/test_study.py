@@ -128,6 +128,11 @@ def test_halves_is_a_paired_t_test_of_errors(study):
     )
 
 
+def test_halves_needs_one_order_over_all_sessions(study):
+    trials = study["music"].trials
+    assert halves(panel_of(trials, answers_of(trials, 0.8, 3).eval("order = order % 192"))) == {}
+
+
 def test_an_early_rise_is_found_and_a_late_one_is_not(study):
     trials = study["speech"].trials
     answers = answers_of(trials, np.where(trials["quadrant"] == 1, 0.4, 0.8), 10)

@@ -52,8 +52,9 @@ def listen(
     try:
         door = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
-        advice = "; choose another with --port" if error.errno == errno.EADDRINUSE else ""
-        raise EarmarkError(f"cannot listen on {host}, port {port}: {error.strerror}{advice}") from None
+        in_use = error.errno == errno.EADDRINUSE
+        cause = "it is in use; choose another with --port" if in_use else error.strerror
+        raise EarmarkError(f"cannot listen on {host}, port {port}: {cause}") from None
     played = played_copy(experiment, folder, settings)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short wait for a thread is no news
     server = create_server(

@@ -18,7 +18,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
 
 class Answers(NamedTuple):
-    rows: pd.DataFrame  # one for each answer; `order` is NaN where unknown
+    rows: pd.DataFrame  # one a listener and trial; `response` is "" if missed, and `order` NaN if unknown
     trials: dict[str, pd.DataFrame]  # the trial table of each experiment that has answers
     copies: dict[str, Played]  # of those experiments that have one
 
@@ -45,7 +45,7 @@ def load_answers(paths: Iterable[Path], folder: Path, stimuli: StimuliSettings) 
     trials = {name: copies[name].trials if name in copies else _designed(stimuli, name) for name in names}
     _check_sounds(rows[rows["stimuli"].fillna("") != ""], copies)
     _check_trials(rows, trials)
-    rows = rows[rows["response"] != ""].drop(columns="stimuli")
+    rows = rows.drop(columns="stimuli")
     rows["listener"] = rows.groupby(rows["listener"].map(str.casefold).to_numpy())["listener"].transform(
         "first"
     )
@@ -110,6 +110,7 @@ def _check_sounds(rows: pd.DataFrame, copies: Mapping[str, Played]) -> None:
 
 def _without_repeats(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.drop_duplicates(COLUMNS)
+    rows = rows[(rows["response"] != "") | ~rows.duplicated(COLUMNS[:3], keep=False)]  # missed, then answered
     clashes = rows[rows.duplicated(COLUMNS[:3], keep=False)].sort_values(COLUMNS[:3], kind="stable")
     if len(clashes):
         (first, one), (second, other) = clashes.head(2).iterrows()

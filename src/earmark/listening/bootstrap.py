@@ -1,4 +1,4 @@
-"""Percentile intervals, by resampling listeners or conditions."""
+"""Percentile intervals, by resampling listeners, conditions or trials."""
 
 import numpy as np
 import pandas as pd

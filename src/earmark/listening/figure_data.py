@@ -2,11 +2,11 @@
 
 import pandas as pd
 
+from earmark.analysis.detection import roc
 from earmark.listening.anova import SEPARATE_FACTORS
 from earmark.listening.bootstrap import Bootstrap
 from earmark.listening.design import FACTORS
 from earmark.listening.groups import Group
-from earmark.listening.measures import roc_of
 from earmark.listening.panel import Panel
 
 
@@ -45,10 +45,11 @@ def strength_table(group: Group) -> pd.DataFrame:
 
 def roc_table(group: Group) -> pd.DataFrame:
     """A point for each listener, and a curve for each model with its ordinary weights."""
+    is_test = group.panel.trials["is_test"]
     parts = [group.panel.summary()[["listener", "hit_rate", "false_alarm_rate"]]]
     for (model, weights), scores in group.trial_scores.items():
         if weights != "per_experiment":
-            hits, false_alarms = roc_of(group.panel, scores)
+            hits, false_alarms, _ = roc(scores[is_test].to_numpy(), scores[~is_test].to_numpy())
             parts.append(pd.DataFrame({"model": model, "hit_rate": hits, "false_alarm_rate": false_alarms}))
     return pd.concat(parts)
 

@@ -37,10 +37,11 @@ def of_listeners(panel: Panel, bootstrap: Bootstrap) -> Measures:
 
 def halves(panel: Panel) -> Measures:
     """Error rates in the two halves of the session, for the listeners whose order of trials is known."""
-    ordered = panel.order.count() == panel.responses.count()
+    # Places repeat if a listener's sessions were numbered apart, and then their order is not known.
+    ordered = panel.order.nunique() == panel.responses.count()
     if ordered.sum() < 2:
         return {}
-    errors, place = panel.errors.loc[:, ordered], panel.order.loc[:, ordered].rank(method="first", pct=True)
+    errors, place = panel.errors.loc[:, ordered], panel.order.loc[:, ordered].rank(pct=True)
     first, second = errors.where(place <= 0.5).mean(), errors.where(place > 0.5).mean()
     test = f_test(np.stack([first, second]), (0,))
     return {
@@ -64,21 +65,18 @@ def build_up(panel: Panel, bootstrap: Bootstrap) -> Measures:
     return measures
 
 
-def roc_of(panel: Panel, scores: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """Return a model's hit and false-alarm rates, from the strictest threshold."""
-    is_test = panel.trials["is_test"]
-    return roc(scores[is_test].to_numpy(), scores[~is_test].to_numpy())[:2]
-
-
 def of_model(panel: Panel, scores: pd.Series, bootstrap: Bootstrap) -> Measures:
     """Compare listeners with a model's `scores`, which are indexed like the panel's trials."""
-    hits, false_alarms = roc_of(panel, scores)
-    nearest = np.abs(bootstrap.means(panel.hit_rate)[:, None] - hits).argmin(
-        axis=1
-    )  # the strictest of equals
+    is_test = panel.trials["is_test"]
+    curves = roc(
+        bootstrap.resampled(scores[is_test], stream=1), bootstrap.resampled(scores[~is_test], stream=2)
+    )
+    # Of thresholds that are equally near, the strictest comes first.
+    nearest = np.abs(bootstrap.means(panel.hit_rate)[:, None] - curves.hits).argmin(axis=1, keepdims=True)
+    hits, false_alarms = (np.take_along_axis(rates, nearest, axis=1)[:, 0] for rates in curves[:2])
     return {
         **_spearman("rho_listeners", panel.by_condition(scores), panel.group_hit_rates, bootstrap),
-        "dprime_at_hit_rate": bootstrap.estimate(dprime(hits, false_alarms, panel.extreme_rate)[nearest]),
+        "dprime_at_hit_rate": bootstrap.estimate(dprime(hits, false_alarms, panel.extreme_rate)),
     }
 
 

@@ -29,7 +29,7 @@ class Panel:
             .pivot(index="trial", columns="listener", values="value")
             .reindex(trials["trial"])
             .set_axis(trials.index)
-            for values in (clips, answers["order"])
+            for values in (clips, answers["order"].where(clips.notna()))
         )
         return cls(trials, responses, order, extreme_rate)
 
