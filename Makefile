@@ -6,7 +6,7 @@ READY := .venv/ready
 # ARGS goes to Snakemake, as in `make ARGS=--dry-run`.
 SNAKEMAKE = $(BIN)/snakemake $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
 
-.PHONY: all paper verify accept train sweep real bench setup lint format test clean
+.PHONY: all paper verify accept train sweep real bench setup lint format browser test clean
 
 all paper verify accept train: $(READY)
 	$(call SNAKEMAKE,$@)
@@ -17,7 +17,7 @@ sweep: $(READY)
 
 real: $(READY)
 	$(if $(ESC10),,$(error name the folder of the ESC-10 recordings, as in `make real ESC10=path`))
-	$(call SNAKEMAKE,$@ --config esc10="$$ESC10")
+	$(call SNAKEMAKE,$@ --config "adaptive={checks: {esc10: '$$ESC10'}}")
 
 bench: $(READY)
 	$(BIN)/python workflow/bench/run.py $(ARGS)
@@ -41,7 +41,14 @@ format: $(READY)
 	$(BIN)/ruff format .
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt Snakefile workflow
 
-test: lint
+# The tests drive Chromium: the system's if there is one or it can be installed, otherwise Playwright's.
+browser: $(READY)
+	@command -v chromium >/dev/null || \
+	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; \
+	then apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+test: lint browser
 	$(BIN)/pytest --numprocesses auto --dist loadfile $(ARGS)
 
 clean:

@@ -11,3 +11,5 @@ def hold_lock(path: Path) -> None:
         fcntl.flock(os.open(path, os.O_CREAT | os.O_RDWR, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         sys.exit("Error: another run is using this folder")
+    except OSError:
+        pass  # some clusters' file systems have no locks

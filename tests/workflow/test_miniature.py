@@ -71,7 +71,7 @@ def project(tmp_path_factory):
 
 def test_every_model_is_measured_on_both_sets(project):
     metrics = project.table("tables/metrics.csv")
-    assert list(metrics) == ["metric", "experiment", "model", "weights", "value", "ci_low", "ci_high", "published", "trials"]
+    assert ",".join(metrics) == "metric,experiment,model,weights,value,ci_low,ci_high,published,trials"
     for name in ("dprime_tuned", "dprime_chance", "dprime_cv", "auc", "peak_in_event", "rho_strength"):
         assert metrics.query(f"metric == '{name}'").value.count() == 3 * 5 * 2
     assert (
