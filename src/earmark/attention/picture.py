@@ -53,8 +53,11 @@ class Picture:
         edges_s = np.arange(columns + 1) * self._merged * self._step_s
         look: dict[str, Any] = {"aspect": "auto", "interpolation": "nearest", "origin": "lower"}
         axes.imshow(image.clip(0, 1), extent=(0, edges_s[-1], -0.5, channels - 0.5), **look)
-        focus = channel_of(self._focus_hz[[*range(columns), columns - 1]], self._centres_hz)
-        axes.step(edges_s, focus, where="post", color=BLUE, linewidth=0.6, linestyle=(0, (4, 3)))
+        focus = channel_of(self._focus_hz[:columns], self._centres_hz)
+        moves = np.flatnonzero(np.diff(focus, prepend=np.nan) != 0)
+        axes.hlines(
+            focus[moves], edges_s[moves], edges_s[[*moves[1:], columns]], BLUE, "dashed", linewidth=0.8
+        )
         ticks = _TICKS_HZ[_TICKS_HZ.clip(*self._centres_hz[[0, -1]]) == _TICKS_HZ]
         axes.set_yticks(channel_of(ticks, self._centres_hz), ticks.astype(str))
         axes.set(xlim=(0, self.duration_s), ylim=(-0.5, channels - 0.5))

@@ -50,9 +50,9 @@ class GammatoneBank:
 
         The sound starts `ring_samples` before the bands do, so consecutive blocks overlap and add.
         """
-        padded = np.pad(bands.astype(np.float32, copy=False), ((self.ring_samples, 0), (0, 0)))
-        _filter_backwards(padded, self._filters, np.zeros_like(self._state))
-        return padded.sum(axis=1) / np.float32(self._round_trip_gain)
+        backwards = np.pad(bands[::-1].astype(np.float32, copy=False), ((0, self.ring_samples), (0, 0)))
+        _filter_each(backwards, self._filters, np.zeros_like(self._state))
+        return backwards.sum(axis=1)[::-1] / np.float32(self._round_trip_gain)
 
 
 @numba.njit(inline="always")
@@ -76,8 +76,8 @@ def _analyse(samples: np.ndarray, filters: np.ndarray, state: np.ndarray, bands:
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"contract"})
-def _filter_backwards(bands: np.ndarray, filters: np.ndarray, state: np.ndarray) -> None:
-    for index in range(len(bands) - 1, -1, -1):
+def _filter_each(bands: np.ndarray, filters: np.ndarray, state: np.ndarray) -> None:
+    for index in range(len(bands)):
         row = bands[index]
         for channel in range(len(row)):
             row[channel] = _step(row[channel], channel, filters, state)

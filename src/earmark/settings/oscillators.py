@@ -10,7 +10,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class PeripherySettings(Settings):
-    rate: int = Field(ge=2000, le=48000)
+    rate: int = Field(ge=4000, le=48000)
     channels: int = Field(ge=8, le=512)
     low_hz: float = Field(ge=10)
     high_hz: PositiveFloat
