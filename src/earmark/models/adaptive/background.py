@@ -12,10 +12,11 @@ from earmark.settings.adaptive import BackgroundSettings
 BANDS_A_GROUP = 6  # a group is about as wide as an auditory filter
 GROUPS = BANDS // BANDS_A_GROUP
 SILENCE_DB = -300.0
+_DEEPEST_DB = 90  # a background counts as no further below the sound than this
 # The rows of a comparison: the sound now, then the background's statistics, all in dB.
-NOW, MEAN, SPREAD, PEAK, TROUGH, RECENT, NEAREST = range(7)
+NOW, MEAN, SPREAD, PEAK, TROUGH, RECENT, NEAREST, JUST_BEFORE = range(8)
 _RECENT_STEPS = 10
-# Once the sound has stayed this far above an earlier hush for this long, the hush is no part of its background.
+# Once the sound has stayed this far above an earlier hush for this long, the hush is forgotten.
 _HUSH_DB, _SETTLED_STEPS = 20.0, 25
 
 
@@ -24,20 +25,28 @@ class View(NamedTuple):
 
     source: str
     steps: int  # how many it averages
-    exponent: float  # of the power, while averaging: a low one favours what lasts over what is loud
+    lasting: bool  # averages the fourth root of the power, which favours what lasts over what is loud
 
 
 VIEWS = {
-    "instant": View("groups", 1, 1.0),
-    "brief": View("groups", 4, 1.0),
-    "held": View("groups", 8, 0.25),
-    "tone": View("bands", 2, 1.0),
-    "note": View("bands", 7, 0.25),
+    "instant": View("groups", 1, lasting=False),
+    "brief": View("groups", 4, lasting=False),
+    "held": View("groups", 8, lasting=True),
+    "tone": View("bands", 2, lasting=False),
+    "note": View("bands", 7, lasting=True),
 }
 
 
+class Comparison(NamedTuple):
+    """One view of some steps beside their background."""
+
+    bands: np.ndarray  # (steps, rows, bands)
+    total: np.ndarray  # (steps, rows), of all bands together
+    precedents: np.ndarray  # (steps, 3): how often, for how long and how lately the oddest band was this loud
+
+
 class Background:
-    """Compares each step with the steps before it, leaving out the latest so that an event cannot hide itself."""
+    """Compares each step with those before it, but not the latest, where an event would hide itself."""
 
     def __init__(self, settings: BackgroundSettings) -> None:
         self.memory = round(settings.memory_s / STEP_S)
@@ -49,29 +58,32 @@ class Background:
         self._levels = {name: Tail(self.memory, empty[name]) for name in VIEWS}
         self._totals = {name: Tail(self.memory, np.empty((0, 1), np.float32)) for name in VIEWS}
 
-    def push(self, spectra: Spectra) -> tuple[dict[str, np.ndarray], dict[str, np.ndarray]]:
-        """Return each view's comparisons `(steps, 7, bands)`, and the same of its total level `(steps, 7)`."""
+    def push(self, spectra: Spectra) -> dict[str, Comparison]:
         steps = len(spectra.sharp)
         sources = {"bands": spectra.sharp, "groups": _grouped(spectra.quick)}
-        bands, totals = {}, {}
+        powers = {name: self._power(name, sources[view.source]) for name, view in VIEWS.items()}
+        totals = {
+            name: self._totals[name].extended(_decibels(power.sum(axis=1, keepdims=True)))
+            for name, power in powers.items()
+        }
+        comparisons = {}
         for name, view in VIEWS.items():
-            power = _averaged(
-                self._powers[name].extended(sources[view.source] ** view.exponent), steps, view.steps
-            )
-            power = power if view.exponent == 1 else np.square(np.square(power))
-            levels = self._levels[name].extended(_decibels(power))
-            total = self._totals[name].extended(_decibels(power.sum(axis=1, keepdims=True)))
-            if name == "instant":
-                instant_total = total[:, 0]
-            usual = _usual(instant_total, steps, self.memory, self.lag, view.steps + 2)
-            # Neighbouring steps of a long average repeat each other.
-            stride = 2 if view.steps > 4 else 1
-            totals[name] = _compare(total, total[-steps:, 0] - 90, usual, stride)[:, :, 0]
+            levels = self._levels[name].extended(_decibels(powers[name]))
+            usual = _usual(totals["instant"][:, 0], steps, self.memory, self.lag, view.steps + 2)
+            total = _compare(totals[name], totals[name][-steps:, 0] - _DEEPEST_DB, usual, view.steps)[:, :, 0]
             # Whatever lies far below the sound is inaudible, be it hiss, rounding or an empty band.
-            loudest = np.maximum(totals[name][:, NOW], totals[name][:, MEAN])
-            floor = loudest - np.float32(self._range_db + 10 * np.log10(power.shape[1]))
-            bands[name] = _compare(levels, floor, usual, stride)
-        return bands, totals
+            loudest = np.maximum(total[:, NOW], total[:, MEAN])
+            floor = loudest - np.float32(self._range_db + 10 * np.log10(levels.shape[1]))
+            bands = _compare(levels, floor, usual, view.steps)
+            comparisons[name] = Comparison(bands, total, _precedents(levels, bands, usual))
+        return comparisons
+
+    def _power(self, name: str, source: np.ndarray) -> np.ndarray:
+        view = VIEWS[name]
+        # Two square roots are much quicker than a power.
+        rows = np.sqrt(np.sqrt(source)) if view.lasting else source
+        mean = _averaged(self._powers[name].extended(rows), len(source), view.steps)
+        return np.square(np.square(mean)) if view.lasting else mean
 
 
 def _decibels(power: np.ndarray) -> np.ndarray:
@@ -116,9 +128,10 @@ def _usual(total: np.ndarray, steps: int, memory: int, lag: int, smear: int) -> 
 
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _compare(levels: np.ndarray, floors: np.ndarray, weights: np.ndarray, stride: int) -> np.ndarray:
+def _compare(levels: np.ndarray, floors: np.ndarray, weights: np.ndarray, span: int) -> np.ndarray:
+    stride = 2 if span > 4 else 1  # neighbouring steps of a long average repeat each other
     steps, bands = len(floors), levels.shape[1]
-    comparisons = np.empty((steps, 7, bands), np.float32)
+    comparisons = np.empty((steps, 8, bands), np.float32)
     now, sums, squares = np.empty(bands, np.float32), np.empty(bands, np.float32), np.empty(bands, np.float32)
     peak, trough = np.empty(bands, np.float32), np.empty(bands, np.float32)
     for step in range(steps):
@@ -158,4 +171,27 @@ def _compare(levels: np.ndarray, floors: np.ndarray, weights: np.ndarray, stride
             out[PEAK, band] = now[band] + peak[band]
             out[TROUGH, band] = now[band] + trough[band]
             out[NEAREST, band] = max(levels[nearest, band], floor)
+            out[JUST_BEFORE, band] = max(levels[max(row - span - 2, 0), band], floor)
     return comparisons
+
+
+@numba.njit(cache=True, nogil=True, error_model="numpy")
+def _precedents(levels: np.ndarray, comparisons: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    precedents = np.zeros((len(comparisons), 3), np.float32)
+    for step in range(len(comparisons)):
+        rows, now = comparisons[step], len(levels) - len(comparisons) + step
+        oddest, most = 0, np.float32(-1e3)
+        for band in range(levels.shape[1]):
+            oddness = rows[NOW, band] - rows[MEAN, band] - rows[SPREAD, band]
+            if oddness > most:
+                oddest, most = band, oddness
+        mean, excess = rows[MEAN, oddest], rows[NOW, oddest] - rows[MEAN, oddest]
+        times, steps, latest, inside = 0, 0, weights.shape[1], False
+        for age in range(min(weights.shape[1] - 1, now), 0, -1):
+            # A bout ends lower than it starts, so that a wavering one counts once.
+            height = (0.4 if inside else 0.7) * excess
+            was_inside, inside = inside, weights[step, age] > 0 and levels[now - age, oddest] > mean + height
+            if inside:
+                times, steps, latest = times + (not was_inside), steps + 1, age
+        precedents[step, 0], precedents[step, 1], precedents[step, 2] = times, steps, latest * STEP_S
+    return precedents

@@ -5,26 +5,27 @@ from functools import cache
 import numba
 import numpy as np
 
-from earmark.models.adaptive.background import MEAN, NEAREST, NOW, PEAK, RECENT, SPREAD, TROUGH, VIEWS
+from earmark.models.adaptive.background import (
+    JUST_BEFORE,
+    MEAN,
+    NEAREST,
+    NOW,
+    PEAK,
+    RECENT,
+    SPREAD,
+    TROUGH,
+    VIEWS,
+    Comparison,
+)
+from earmark.models.adaptive.focus import REGIONS
 from earmark.models.adaptive.network import product
 from earmark.models.adaptive.spectra import CENTRES_HZ, EDGES_HZ
 from earmark.models.adaptive.tail import Tail
 
 # Each kind of deviance is a value for every band, pooled in three ways: largest, RMS, and mean by loudness.
-KINDS = (
-    "above",
-    "over_peak",
-    "over_neighbours",
-    "rise",
-    "unmatched",
-    "reshaped",
-    "below",
-    "under_trough",
-    "lost",
-)
-ABOVE, OVER_PEAK, OVER_NEIGHBOURS, RISE, UNMATCHED, RESHAPED, BELOW, UNDER_TROUGH, LOST = range(len(KINDS))
+_KINDS = 10
+ABOVE, OVER_PEAK, OVER_NEIGHBOURS, RISE, JUMP, UNMATCHED, RESHAPED, BELOW, UNDER_TROUGH, LOST = range(_KINDS)
 LARGEST, RMS, BY_LOUDNESS = range(3)
-_REGIONS = 8
 _LOUDNESS_PER_DB = np.float32(0.03 * np.log(10))  # Stevens: loudness grows as power to the 0.3
 _ECHO_STEPS = (3, 6)
 
@@ -36,19 +37,19 @@ class Measures:
         self._memory, self._lag = memory, lag
         self._headlines = Tail(memory, np.empty((0, 2 * len(VIEWS) + 2), np.float32))
 
-    def push(self, bands: dict[str, np.ndarray], totals: dict[str, np.ndarray]) -> np.ndarray:
-        """Return `(steps, measures)` from the comparisons of `Background.push`."""
+    def push(self, views: dict[str, Comparison]) -> np.ndarray:
+        """Return `(steps, measures)`."""
         pooled, textures, regions, voices = {}, [], [], []
-        for name, rows in bands.items():
+        for name, (rows, _, precedents) in views.items():
             louder = np.maximum(rows[:, NOW], rows[:, MEAN])
             loudness = np.exp(_LOUDNESS_PER_DB * (louder - louder.max(axis=1, keepdims=True)))
             pooled[name], texture, above = _pool(rows, loudness)
-            textures.append(texture)
+            textures += [texture, precedents]
             if name in ("brief", "note"):
-                regions.append(above.reshape(len(above), _REGIONS, -1).mean(axis=2))
+                regions.append(above.reshape(len(above), REGIONS, -1).mean(axis=2))
             if VIEWS[name].source == "bands":
                 voices.append(np.maximum(product(above, _harmonic_sieves()).max(axis=1), 0))
-        levels = [_level_measures(totals[name]) for name in ("instant", "brief", "held")]
+        levels = [_level_measures(views[name].total) for name in ("instant", "brief", "held")]
         headlines = np.column_stack(
             [*(each[:, kind, RMS] for each in pooled.values() for kind in (ABOVE, UNMATCHED)), *voices]
         )
@@ -58,7 +59,7 @@ class Measures:
 
 
 def _level_measures(total: np.ndarray) -> np.ndarray:
-    differences = total[:, [NOW]] - total[:, [MEAN, PEAK, TROUGH, RECENT]]
+    differences = total[:, [NOW]] - total[:, [MEAN, PEAK, TROUGH, RECENT, JUST_BEFORE]]
     return np.column_stack([differences, differences[:, 0] / total[:, SPREAD], total[:, SPREAD]])
 
 
@@ -77,8 +78,8 @@ def _harmonic_sieves() -> np.ndarray:
 def _pool(comparisons: np.ndarray, loudness: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return the pooled deviances, the texture of the sound and its background, and `ABOVE` band by band."""
     steps, _, bands = comparisons.shape
-    pooled, texture = np.empty((steps, len(KINDS), 3), np.float32), np.empty((steps, 4), np.float32)
-    above, deviance = np.empty((steps, bands), np.float32), np.empty((len(KINDS), bands), np.float32)
+    pooled, texture = np.empty((steps, _KINDS, 3), np.float32), np.empty((steps, 4), np.float32)
+    above, deviance = np.empty((steps, bands), np.float32), np.empty((_KINDS, bands), np.float32)
     zero = np.float32(0)
     for step in range(steps):
         rows, weight = comparisons[step], loudness[step]
@@ -92,6 +93,7 @@ def _pool(comparisons: np.ndarray, loudness: np.ndarray) -> tuple[np.ndarray, np
             deviance[ABOVE, band] = excess / rows[SPREAD, band]
             deviance[OVER_PEAK, band] = now - rows[PEAK, band]
             deviance[RISE, band] = now - rows[RECENT, band]
+            deviance[JUMP, band] = now - rows[JUST_BEFORE, band]
             deviance[UNMATCHED, band] = now - rows[NEAREST, band]
             deviance[RESHAPED, band] = (excess - max(shift / mass, zero)) / rows[SPREAD, band]
             deviance[BELOW, band] = -excess / rows[SPREAD, band]
@@ -114,7 +116,7 @@ def _pool(comparisons: np.ndarray, loudness: np.ndarray) -> tuple[np.ndarray, np
             ripple_new += weight[band] * abs(slope_now - slope_before)
         for index, total in enumerate((spread, ripple_now, ripple_before, ripple_new)):
             texture[step, index] = total / mass
-        for kind in range(len(KINDS)):
+        for kind in range(_KINDS):
             squares, weighted = zero, zero
             for band in range(bands):
                 value = deviance[kind, band] = max(deviance[kind, band], zero)
@@ -134,7 +136,7 @@ def _pool(comparisons: np.ndarray, loudness: np.ndarray) -> tuple[np.ndarray, np
 
 @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _context(headlines: np.ndarray, steps: int, memory: int, lag: int) -> np.ndarray:
-    """Return how the main deviances stood a moment ago, their lasting size, and how long the sound has run."""
+    """Return the main deviances of a moment ago, their usual size, and how long the sound has run."""
     width = headlines.shape[1]
     context = np.zeros((steps, (len(_ECHO_STEPS) + 1) * width + 1), np.float32)
     for step in range(steps):

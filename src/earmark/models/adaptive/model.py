@@ -1,11 +1,13 @@
 """The adaptive model as a stream: one judgement every 40 ms, placed in time to 10 ms."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from earmark.models.adaptive.background import Background
-from earmark.models.adaptive.focus import FEATURES, REACH, REACH_STEPS, Locator
+from earmark.models.adaptive.background import NOW, PEAK, SILENCE_DB, Background
+from earmark.models.adaptive.change import FEATURES, described
+from earmark.models.adaptive.focus import REACH, REACH_STEPS, REGIONS, Locator
 from earmark.models.adaptive.measures import Measures
 from earmark.models.adaptive.network import Network
 from earmark.models.adaptive.spectra import (
@@ -14,12 +16,17 @@ from earmark.models.adaptive.spectra import (
     FRAMES_A_STEP,
     RATE,
     SHORT_WINDOW,
-    STEP_S,
     Analyser,
+    heard_s,
 )
 from earmark.models.adaptive.tail import Tail
 from earmark.models.base import Arrays, Frames, Model
 from earmark.settings.adaptive import AdaptiveSettings
+
+TRAITS = (
+    REGIONS + len(FEATURES) + 1
+)  # where a change lies, in which feature, and how much of its time it fills
+_UNJUDGED = -1000  # log-odds
 
 
 class AdaptiveModel(Model):
@@ -33,17 +40,16 @@ class AdaptiveModel(Model):
         self.threshold = settings.threshold
         self.shortest_s = settings.warm_up_s + self.delay_s
         self._settings = settings
+        self._weights = weights
         self._network = Network(weights)
+        self._taste = np.asarray(weights["taste"], np.float32)
         self._analyser = Analyser()
         self._background = Background(settings.background)
         self._measures = Measures(self._background.memory, self._background.lag)
         self._locator = Locator()
-        self._blank = Frames(
-            *(
-                np.zeros((1, width), np.float32)
-                for width in (REACH, len(FEATURES), 2, len(weights["output"]) - 1)
-            )
-        )
+        widths = (REACH, len(FEATURES), 2, 1 + TRAITS)
+        self._blank = Frames(*(np.zeros((1, width), np.float32) for width in widths))
+        self._blank.evidence[0, 0] = _UNJUDGED
         self._open = [Tail(REACH_STEPS - 1, part.repeat(REACH_STEPS - 1, axis=0)) for part in self._blank]
         self._samples = self._steps = 0
         self._next_frame = FIRST_FRAME + FRAMES_A_STEP - REACH
@@ -53,13 +59,17 @@ class AdaptiveModel(Model):
         spectra = self._analyser.push(block)
         if spectra is None:
             return self._placed(self._nothing(0))
-        bands, totals = self._background.push(spectra)
-        odds, hidden = self._network(self._measures.push(bands, totals))
-        focus = self._locator.push(spectra.quick, bands, totals)
-        heard_s = (FIRST_FRAME / FRAMES_A_STEP + 1 + self._steps + np.arange(len(odds))) * STEP_S
+        views = self._background.push(spectra)
+        focus = self._locator.push(spectra.quick, views)
+        share, size_db = described(views, focus.falling)
+        traits = np.column_stack([focus.regions, share, focus.moments.mean(axis=1)])
+        odds = self._network(self._measures.push(views)) + (traits * self._taste).sum(axis=1)
+        time = heard_s(self._steps + np.arange(len(odds)))
         self._steps += len(odds)
-        strength = (np.logaddexp(0, odds) * (heard_s >= self._settings.warm_up_s)).astype(np.float32)
-        return self._placed(Frames(strength[:, None] * focus.moments, focus.share, focus.band_hz, hidden))
+        silent = views["note"].total[:, [NOW, PEAK]].max(axis=1) < SILENCE_DB + 50
+        odds[silent | (time < self._settings.warm_up_s)] = _UNJUDGED
+        ratings = self._strength(odds, size_db, time)[:, None] * focus.moments
+        return self._placed(Frames(ratings, share, focus.band_hz, np.column_stack([odds, traits])))
 
     def finish(self) -> Frames:
         missing = math.ceil(self._samples / FRAME) - max(self._next_frame, 0)
@@ -67,11 +77,24 @@ class AdaptiveModel(Model):
         # A sound that dies away as the recording ends has not left a gap.
         return frames._replace(salience=frames.salience * (frames.share[:, FEATURES.index("gap")] < 0.5))
 
+    def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
+        # Imported here, since SciPy's optimisers are slow to load.
+        from earmark.models.adaptive.taste import fitted_taste
+
+        return self._weights | {"taste": self._taste + fitted_taste(evidence, inside)}
+
+    def _strength(self, odds: np.ndarray, size_db: np.ndarray, time: np.ndarray) -> np.ndarray:
+        """Certainty levels off, so it is the size of the change that tells clear events apart."""
+        settings = self._settings
+        certainty = np.tanh(np.logaddexp(0, odds) / settings.certain_odds)
+        build_up = time / (time + settings.build_up_s)
+        return (build_up * certainty * (settings.base_db + size_db)).astype(np.float32)
+
     def _nothing(self, steps: int) -> Frames:
         return Frames(*(part.repeat(steps, axis=0) for part in self._blank))
 
     def _placed(self, judgements: Frames) -> Frames:
-        """Return the frames that no later judgement can reach, each from the judgement that rates it highest."""
+        """Return the frames that no later judgement can reach, each from the one that rates it highest."""
         ratings, *details = (tail.extended(part) for tail, part in zip(self._open, judgements, strict=True))
         step, offset = np.divmod(np.arange(len(judgements.salience) * FRAMES_A_STEP), FRAMES_A_STEP)
         age = np.arange(REACH_STEPS)[:, None]

@@ -1,5 +1,7 @@
 """The small network that turns a step's measures into the log-odds of an event."""
 
+from collections.abc import Callable
+
 import numba
 import numpy as np
 
@@ -7,34 +9,33 @@ from earmark.errors import EarmarkError
 from earmark.models.base import Arrays
 
 LAYERS = ("first", "second", "output")
-
-
-class Network:
-    """Each layer is one matrix, whose last row holds the biases."""
-
-    def __init__(self, weights: Arrays) -> None:
-        layers = [np.asarray(weights.get(name, ()), np.float32) for name in LAYERS]
-        if not all(layer.ndim == 2 and np.isfinite(layer).all() for layer in layers):
-            raise EarmarkError("these are not weights of the adaptive model")
-        self._layers = layers
-
-    def __call__(self, measures: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the log-odds, and the last hidden layer."""
-        hidden = measures
-        for layer in self._layers[:-1]:
-            hidden = np.maximum(_affine(hidden, layer), 0)
-        return _affine(hidden, self._layers[-1])[:, 0], hidden
-
-
-def _affine(rows: np.ndarray, layer: np.ndarray) -> np.ndarray:
-    if len(layer) != rows.shape[1] + 1:
-        raise EarmarkError("these are not weights of the adaptive model")
-    return product(rows, layer[:-1]) + layer[-1]
+_WRONG_WEIGHTS = "the weights do not fit the adaptive model's network"
 
 
 def product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Return `rows @ matrix`. Unlike BLAS it starts no threads, and rounds alike for any number of rows."""
     return _product(np.ascontiguousarray(rows), matrix)
+
+
+class Network:
+    """Each layer is one matrix, whose last row holds the biases."""
+
+    def __init__(self, weights: Arrays, multiply: Callable[..., np.ndarray] = product) -> None:
+        self._layers = [np.asarray(weights.get(name, ()), np.float32) for name in LAYERS]
+        self._multiply = multiply
+        if not all(layer.ndim == 2 and np.isfinite(layer).all() for layer in self._layers):
+            raise EarmarkError(_WRONG_WEIGHTS)
+
+    def __call__(self, measures: np.ndarray) -> np.ndarray:
+        hidden = measures
+        for layer in self._layers[:-1]:
+            hidden = np.maximum(self._affine(hidden, layer), 0)
+        return self._affine(hidden, self._layers[-1])[:, 0]
+
+    def _affine(self, rows: np.ndarray, layer: np.ndarray) -> np.ndarray:
+        if len(layer) != rows.shape[1] + 1:
+            raise EarmarkError(_WRONG_WEIGHTS)
+        return self._multiply(rows, layer[:-1]) + layer[-1]
 
 
 @numba.njit(cache=True, nogil=True, fastmath={"contract"})

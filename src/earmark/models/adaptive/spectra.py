@@ -15,6 +15,7 @@ STEP = FRAME * FRAMES_A_STEP
 STEP_S = STEP / RATE
 SHORT_WINDOW, LONG_WINDOW = 1024, 4096
 FIRST_FRAME = 8  # of the first step, which has to wait for a long window of sound
+_FIRST_END = (FIRST_FRAME + FRAMES_A_STEP - 1) * FRAME + SHORT_WINDOW // 2
 
 BANDS = 192
 # Bands widen as the ear's do: evenly spaced below the knee, and in equal ratios well above it.
@@ -30,10 +31,14 @@ class Spectra(NamedTuple):
     sharp: np.ndarray  # (steps, BANDS), through the long window that ends with the step's last short one
 
 
+def heard_s(steps: np.ndarray) -> np.ndarray:
+    """Return how much sound has been heard when each of these steps is judged."""
+    return (_FIRST_END + steps * STEP) / RATE
+
+
 class Analyser:
     def __init__(self) -> None:
-        first_end = (FIRST_FRAME + FRAMES_A_STEP - 1) * FRAME + SHORT_WINDOW // 2
-        self._samples = np.zeros(LONG_WINDOW - first_end, np.float32)
+        self._samples = np.zeros(LONG_WINDOW - _FIRST_END, np.float32)
 
     def push(self, block: np.ndarray) -> Spectra | None:
         """Return the spectra of the steps that `block` completes, if any."""

@@ -1,0 +1,2 @@
+adaptive:
+  probe_noise_s: 5

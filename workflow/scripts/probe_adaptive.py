@@ -1,0 +1,13 @@
+from functools import partial
+
+from earmark.models.adaptive.model import AdaptiveModel
+from earmark.models.weights import Weights
+from earmark.settings.adaptive import AdaptiveSettings
+from earmark.training.probes import Probes
+
+settings = AdaptiveSettings(**snakemake.params.settings)
+table = Probes(partial(AdaptiveModel, settings, Weights.shipped("adaptive").arrays)).table(
+    settings.probe_noise_s
+)
+for path in snakemake.output:
+    table.to_csv(path, index=False)
