@@ -8,6 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import rfft
 
+from earmark.hearing.windows import Windows
+
 RATE = 32_000
 FRAME = 320  # samples from one output frame to the next
 FRAMES_A_STEP = 4  # the model makes one judgement a step
@@ -38,23 +40,21 @@ def heard_s(steps: np.ndarray) -> np.ndarray:
 
 class Analyser:
     def __init__(self) -> None:
-        self._samples = np.zeros(LONG_WINDOW - _FIRST_END, np.float32)
+        self._windows = Windows(LONG_WINDOW, STEP, _FIRST_END)
 
     def push(self, block: np.ndarray) -> Spectra | None:
         """Return the spectra of the steps that `block` completes, if any."""
-        samples = self._samples = np.concatenate([self._samples, block], dtype=np.float32)
-        if len(samples) < LONG_WINDOW:
+        long = self._windows.push(block.astype(np.float32, copy=False))
+        if not len(long):
             return None
-        long = sliding_window_view(samples, LONG_WINDOW)[::STEP]
-        first_short = LONG_WINDOW - SHORT_WINDOW - STEP + FRAME
-        short = sliding_window_view(samples[first_short:], SHORT_WINDOW)[::FRAME][: len(long) * FRAMES_A_STEP]
-        self._samples = samples[len(long) * STEP :].copy()
+        short = sliding_window_view(long[:, FRAME - STEP - SHORT_WINDOW :], SHORT_WINDOW, axis=1)[:, ::FRAME]
         return Spectra(_band_powers(short), _band_powers(long))
 
 
 def _band_powers(pieces: np.ndarray) -> np.ndarray:
-    window, *bands = _design(pieces.shape[1])
-    return _gather(rfft(pieces * window, overwrite_x=True).view(np.float32), *bands)
+    window, *bands = _design(pieces.shape[-1])
+    tapered = np.multiply(pieces, window, order="C").reshape(-1, len(window))
+    return _gather(rfft(tapered, overwrite_x=True).view(np.float32), *bands)
 
 
 @cache
