@@ -12,7 +12,7 @@ from earmark.figures import attention as figures
 from earmark.resources import PROJECT
 from earmark.tables import write_csv
 
-MINIATURE = earmark.load_config(PROJECT / "config" / "miniature" / "attention.yaml").attention
+MINIATURE = earmark.load_config(PROJECT / "config" / "miniature.yaml").attention
 
 
 @cache

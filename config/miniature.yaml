@@ -1,3 +1,13 @@
+# The whole DAG on a few trials, for the tests. Its numbers mean nothing.
+stimuli:
+  music: { repetitions: 1, controls: 6 }
+  music2: { repetitions: 1, controls: 6 }
+  nature: { repetitions: 1, controls: 6 }
+  speech: { repetitions: 1, controls: 6 }
+analysis:
+  resamples: 50
+listening:
+  simulated: {population: 100}
 attention:
   poster:
     runs: 1
@@ -11,3 +21,5 @@ attention:
     switch: {after_triplets: 4}
     capture: {triplets: 10, steered_from_triplet: 4, deviant_triplet: 5, deviant_gains_db: [0, 12]}
     separation: {triplets: 6, words: 3, build_up_s: 1}
+adaptive:
+  probe_noise_s: 5

@@ -1,2 +1,0 @@
-adaptive:
-  probe_noise_s: 5

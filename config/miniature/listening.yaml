@@ -1,2 +1,0 @@
-listening:
-  simulated: {population: 100}
