@@ -4,4 +4,4 @@ loudness:
   step_ms: 10
   window_ms: 200 # as the paper model's bins
   memory_s: 4
-  threshold_db: 6
+  threshold_db: 9 # above the swells of steady brown noise

@@ -36,6 +36,7 @@ paper:
 
   scale: # open: the paper gives absolute noise levels, but not the scale of its features
     level: 0.05 # what a channel's running mean is scaled to
+    envelope_level: 0.25 # the envelope's; the paper's noise levels are about five times as large for it
     group_floor: 0.05 # this share of the group's strongest mean is added to each channel's
     memory_s: 10
     settle_s: 2.0 # the first level is taken over this much sound, which the model waits for
@@ -56,6 +57,7 @@ paper:
   interaction:
     window_ms: 7
     pairs: true # false fits only each feature's own weight
+    prior_sd: 1000 # open: a faint Gaussian prior keeps the weights finite where spikes separate the events perfectly
     left_out: [] # features to ignore
     combine: mean # open: how six probabilities become one; mean, max or any
 

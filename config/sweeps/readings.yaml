@@ -14,6 +14,7 @@ points:
   - { paper.features.hop_ms: 10 }
   - { paper.scale.level: 0.025 }
   - { paper.scale.level: 0.2 }
+  - { paper.scale.envelope_level: 1 }
   - { paper.scale.group_floor: 0.01 }
   - { paper.scale.group_floor: 1 }
   - { paper.scale.memory_s: 2 }
@@ -26,6 +27,7 @@ points:
   - { paper.kalman.new_filters: moving }
   - { paper.kalman.stamp_ms: 0 }
   - { paper.kalman.stamp_ms: 190 }
+  - { paper.interaction.prior_sd: 1.0e+6 }
   - { paper.interaction.combine: max }
   - { paper.interaction.combine: any }
 measures: [paper, kayser, loudness]

@@ -42,6 +42,8 @@ def load_config(*changes: Changes) -> Config:
 
     A change is a YAML file or a mapping, with nested or dotted keys: `{"paper.kalman.gate": 9}`.
     """
+    if all(change is None for change in changes):
+        return _default_config()
     values = _defaults()
     for change in changes:
         if isinstance(change, Config):
@@ -73,6 +75,11 @@ def read_yaml(path: str | PathLike[str]) -> dict[str, Any]:
     if not isinstance(values, dict | None):
         raise EarmarkError(f"{path}: expected `key: value` lines")
     return values or {}
+
+
+@cache
+def _default_config() -> Config:
+    return validated(Config, _defaults(), "config")
 
 
 @cache

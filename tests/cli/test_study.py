@@ -1,4 +1,3 @@
-import fcntl
 import os
 
 import pytest
@@ -20,13 +19,9 @@ def test_options_reach_snakemake_with_either_spelling_of_a_config_file(earmark, 
     [
         (["-n", "run"], "folder first"),
         (["run", "--configfile", "gone.yaml"], "No such file"),
-        (["."], "already running"),
     ],
 )
 def test_refusals(earmark, tmp_path, monkeypatch, arguments, message):
     monkeypatch.delattr(os, "execv")
-    held = os.open(tmp_path, os.O_RDONLY)
-    fcntl.flock(held, fcntl.LOCK_EX)
     status, _, err = earmark("study", *arguments)
-    os.close(held)
     assert (status, message in err) == (1, True)

@@ -1,5 +1,6 @@
 """The whole DAG in miniature, in a copy of the project that the tests may edit."""
 
+import fcntl
 import os
 import re
 import shutil
@@ -127,6 +128,13 @@ def test_a_typo_in_the_config_names_its_key(project):
         printed = project.run(fails=True)
     assert "paper.kalman.gaet: unknown key" in printed
     assert "Traceback" not in printed
+
+
+def test_two_runs_do_not_share_a_folder(project):
+    with (project.folder / ".snakemake/run.lock").open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)
+        assert "another run is using this folder" in project.run(PAPER, "--force", fails=True)
+    assert (project.folder / PAPER).exists()
 
 
 def test_a_killed_run_on_one_core_resumes_to_the_same_numbers(project):

@@ -43,7 +43,6 @@ def study(
         read_yaml(file)
     configfiles = [str(file.resolve()) for file in files]
     Path(folder).mkdir(parents=True, exist_ok=True)
-    _lock(folder)
     command = [
         *(sys.executable, "-m", "snakemake"),
         *("--snakefile", str(PROJECT / "Snakefile")),
@@ -54,17 +53,3 @@ def study(
         *passed_on,
     ]
     os.execv(sys.executable, command)
-
-
-def _lock(folder: str) -> None:
-    """Hold the folder until this process ends, however it ends. Snakemake's own lock would outlive a kill."""
-    import fcntl
-
-    descriptor = os.open(folder, os.O_RDONLY)
-    os.set_inheritable(descriptor, True)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise EarmarkError(f"{folder}: a study is already running there") from None
-    except OSError:
-        pass  # some clusters' file systems have no locks

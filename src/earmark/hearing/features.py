@@ -11,6 +11,7 @@ from earmark.hearing.windows import Windows
 from earmark.settings.features import FEATURES, FeatureSettings
 
 _SILENCE_STEP_MS = 10
+_PIECE = 1 << 14  # samples whose spectrogram stays in the processor's cache
 
 
 def feature_of_channels(settings: FeatureSettings) -> np.ndarray:
@@ -30,13 +31,18 @@ class FeatureExtractor:
         self._pitch = Pitch(settings.pitch, settings.cochlea)
         self._bins = [Windows(settings.bin_ms, settings.hop_ms, settings.bin_ms) for _ in range(4)]
         self._modulation_windows = Windows(settings.modulation.window_ms, settings.hop_ms, settings.bin_ms)
+        self._no_bins = np.empty((0, len(feature_of_channels(settings))), np.float32)
         self._mean = np.full(settings.bin_ms, 1 / settings.bin_ms, np.float32)
 
     def push(self, block: np.ndarray) -> np.ndarray:
         """Return `(bins, channels)`. Bin k covers `bin_ms` of sound from `silence_ms` + k * `hop_ms`."""
-        settings = self._settings
         silent_steps, block = self._start.push(block)
         self.silence_ms += silent_steps * _SILENCE_STEP_MS
+        pieces = (self._bins_of(block[start : start + _PIECE]) for start in range(0, len(block), _PIECE))
+        return np.concatenate([self._no_bins, *pieces])
+
+    def _bins_of(self, block: np.ndarray) -> np.ndarray:
+        settings = self._settings
         spectrogram = self._cochlea.push(block)
         unbinned = (
             self._envelope.push(block)[:, None],

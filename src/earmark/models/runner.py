@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from earmark.audio.conditioning import Conditioner, as_frames, require_audible
 from earmark.errors import EarmarkError
 from earmark.models.base import Frames, Model
+from earmark.threads import one_blas_thread
 
 # Keeps each stage's working arrays in the processor's cache, and memory bounded.
 BLOCK_SAMPLES = 1 << 17
@@ -51,6 +52,7 @@ class Runner:
         self.duration_s = self.heard_s
         return Frames.joined([flushed, self._most_salient([model.finish() for model in self._models])])
 
+    @one_blas_thread()
     def _hear(self, block: np.ndarray, *, last: bool = False) -> Frames:
         if self.duration_s is not None:
             raise EarmarkError("this stream has finished: start a new one")

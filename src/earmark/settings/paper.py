@@ -10,6 +10,7 @@ from earmark.settings.features import Feature, FeatureSettings
 
 class ScaleSettings(Settings):
     level: PositiveFloat
+    envelope_level: PositiveFloat
     group_floor: PositiveFloat
     memory_s: PositiveFloat
     settle_s: Annotated[float, Field(ge=0, le=10)]
@@ -38,6 +39,7 @@ class KalmanSettings(Settings):
 class InteractionSettings(Settings):
     window_ms: Annotated[float, Field(ge=0, le=1000)]
     pairs: bool
+    prior_sd: PositiveFloat
     left_out: Annotated[tuple[Feature, ...], Field(max_length=5)]
     combine: Literal["mean", "max", "any"]
 

@@ -33,7 +33,7 @@ def fit_weights(evidence: np.ndarray, inside: np.ndarray, settings: InteractionS
         if inside[spiking].any():
             terms = nearby[spiking] * settings.pairs
             terms[:, row] = 1
-            weights[row] = _fit_row(terms * spikes[spiking, row, None], inside[spiking])
+            weights[row] = _fit_row(terms * spikes[spiking, row, None], inside[spiking], settings.prior_sd)
     return weights
 
 
@@ -42,8 +42,8 @@ def _parts(evidence: np.ndarray, settings: InteractionSettings) -> tuple[np.ndar
     return evidence[..., :_COUNT] * used, evidence[..., _COUNT:] * used
 
 
-def _fit_row(terms: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """Maximise a concave likelihood of `terms @ weights`."""
+def _fit_row(terms: np.ndarray, inside: np.ndarray, prior_sd: float) -> np.ndarray:
+    """Maximise the concave likelihood of `terms @ weights`, times the prior."""
     size = terms.mean(axis=0)
     free = size > 0
     terms = terms[:, free] / size[free]  # evenly sized terms converge in few steps
@@ -54,11 +54,12 @@ def _fit_row(terms: np.ndarray, inside: np.ndarray) -> np.ndarray:
         likelihood = np.log(rise).sum() - boosted[~inside].sum() - np.log1p(decay).sum()
         slope = decay / (1 + decay) - ~inside
         slope[inside] += decay[inside] / rise
-        return -likelihood / len(terms), -(slope @ terms) / len(terms)
+        pull = weights / (size[free] * prior_sd) ** 2
+        return pull @ weights / 2 - likelihood, pull - slope @ terms
 
     start = np.full(free.sum(), 0.1)
     found = minimize(
-        cost, start, jac=True, bounds=[(0, None)] * len(start), options={"ftol": 1e-14, "gtol": 1e-9}
+        cost, start, jac=True, bounds=[(0, None)] * len(start), options={"ftol": 1e-15, "gtol": 1e-9}
     )
     row = np.zeros(len(size))
     row[free] = found.x / size[free]

@@ -13,6 +13,8 @@ class Scaler:
     def __init__(self, settings: ScaleSettings, feature_of: np.ndarray, hop_ms: int) -> None:
         self._settings = settings
         self._feature_of = feature_of
+        is_envelope = feature_of == FEATURES.index("envelope")
+        self._targets = np.where(is_envelope, settings.envelope_level, settings.level)
         self._first_columns = np.flatnonzero(np.diff(feature_of, prepend=-1))
         self._level = RunningLevel(len(feature_of), 1000 * settings.memory_s / hop_ms)
         self._settling_bins = max(round(1000 * settings.settle_s / hop_ms), 1)
@@ -37,7 +39,7 @@ class Scaler:
         halves = [FEATURES.index("spectrum_low"), FEATURES.index("spectrum_high")]
         strongest[:, halves] = strongest[:, halves].max(axis=1, keepdims=True)
         levels = levels + settings.group_floor * strongest[:, self._feature_of]
-        scaled = np.divide(settings.level * bins, levels, out=np.zeros(bins.shape), where=levels > 0)
+        scaled = np.divide(self._targets * bins, levels, out=np.zeros(bins.shape), where=levels > 0)
         pitch = self._feature_of == FEATURES.index("pitch")
         scaled[:, pitch] = settings.pitch_span * bins[:, pitch]
         return scaled
