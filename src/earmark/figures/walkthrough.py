@@ -7,23 +7,23 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from earmark.figures.style import BLUE, ORANGE, SKY, WIDTH_IN, new_figure
+from earmark.figures.style import BLUE, ORANGE, WIDTH_IN, new_figure
 from earmark.settings.features import FEATURES
 
 
 def fig1_scene(table: pd.DataFrame) -> Figure:
     figure, axes = new_figure(2.8)
     level = table.pivot_table("level_db", "frequency_hz", "time_s")
-    mesh = axes.pcolormesh(level.columns, level.index, level, vmin=-45, vmax=0, rasterized=True)
+    mesh = axes.pcolormesh(level.columns, level.index, level, vmin=-36, vmax=0, rasterized=True)
     trial = table.iloc[0]
     low, high = trial["note_hz"] * 0.92, trial["note_hz"] * 1.09
     box = (trial["onset_s"], low), trial["offset_s"] - trial["onset_s"], high - low
-    axes.add_patch(Rectangle(*box, fill=False, edgecolor=SKY, linewidth=1.5))
+    axes.add_patch(Rectangle(*box, fill=False, edgecolor="white", linewidth=1.5))
     axes.text(
         trial["onset_s"] - 0.05,
         trial["note_hz"],
         "foreground",
-        color=SKY,
+        color="white",
         ha="right",
         va="center",
         weight="bold",

@@ -45,7 +45,7 @@ def by_experiment(metrics: pd.DataFrame, labels: Mapping[str, str]) -> pd.DataFr
     cells = rows.assign(
         measure=pd.Categorical(rows["metric"].map(labels), list(labels.values())),
         model=rows["model"].mask(rows["weights"] == "per_experiment", rows["model"] + ", own weights"),
-        cell=[f"{row.value:.2f} ({row.ci_low:.2f} to {row.ci_high:.2f})" for row in rows.itertuples()],
+        cell=[f"{row.value:.2f} ({row.ci_low:.2f}\xa0to\xa0{row.ci_high:.2f})" for row in rows.itertuples()],
     )
     return cells.pivot(index=["measure", "model"], columns="experiment", values="cell").rename_axis(
         columns=None
