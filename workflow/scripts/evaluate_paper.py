@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark.models.paper.calibration import Calibration
+from earmark.analysis.paper.calibration import Calibration
 from earmark.settings.paper import InteractionSettings
 from earmark.stores import load_store
 

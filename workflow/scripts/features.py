@@ -1,4 +1,4 @@
-from earmark.models.paper.trial_features import trial_features
+from earmark.analysis.paper.trial_features import trial_features
 from earmark.scenes.stimuli import Stimuli
 from earmark.settings.features import FeatureSettings
 from earmark.stores import save_store

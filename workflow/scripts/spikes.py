@@ -1,4 +1,4 @@
-from earmark.models.paper.trial_spikes import trial_spikes
+from earmark.analysis.paper.trial_spikes import trial_spikes
 from earmark.settings.paper import KalmanSettings, ScaleSettings
 from earmark.stores import load_store, save_store
 

@@ -1,4 +1,4 @@
-from earmark.models.paper.walkthrough import walkthrough_tables
+from earmark.analysis.paper.walkthrough import walkthrough_tables
 from earmark.models.weights import Weights
 from earmark.scenes.stimuli import Stimuli
 from earmark.settings.paper import PaperSettings

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from earmark.models.paper.calibration import Calibration, pooled_weights
+from earmark.analysis.paper.calibration import Calibration, pooled_weights
 from earmark.models.weights import Weights
 from earmark.settings.paper import InteractionSettings
 from earmark.stores import load_store

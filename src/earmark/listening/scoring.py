@@ -2,9 +2,9 @@
 
 import pandas as pd
 
+from earmark.analysis.paper.calibration import pooled_weights, weight_matrix
 from earmark.listening.claims import PAPER_MODEL
 from earmark.models.base import Arrays
-from earmark.models.paper.calibration import pooled_weights, weight_matrix
 from earmark.models.weights import Weights
 
 

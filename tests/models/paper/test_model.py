@@ -3,10 +3,10 @@ import pytest
 from sounds import RATE, scene
 
 import earmark
+from earmark.analysis.paper.calibration import Calibration, pooled_weights
+from earmark.analysis.paper.trial_features import trial_features
+from earmark.analysis.paper.trial_spikes import trial_spikes
 from earmark.analysis.scores import score_trials
-from earmark.models.paper.calibration import Calibration, pooled_weights
-from earmark.models.paper.trial_features import trial_features
-from earmark.models.paper.trial_spikes import trial_spikes
 from earmark.scenes.experiments import synthesise
 
 CONFIG = earmark.load_config({"stimuli.speech": {"repetitions": 1, "controls": 4}})

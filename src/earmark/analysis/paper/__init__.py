@@ -1,0 +1,1 @@
+"""The stages of the paper model over whole sets of trials."""
