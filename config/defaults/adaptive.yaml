@@ -7,12 +7,12 @@ adaptive:
   warm_up_s: 0.6 # nothing is judged before this much has been heard
   # salience = t / (t + build_up_s) x tanh(softplus(log-odds) / certain_odds) x (base_db + size of the change)
   build_up_s: 0.3
-  certain_odds: 4
+  certain_odds: 3
   base_db: 20
-  threshold: 10
+  threshold: 12
   training: # read only by `make train`
     seed: 1
-    scenes: 12000
+    scenes: 16000
     stimulus_seeds: [11] # the experiments' trials are added once for each; never a seed of the study
     hidden: [64, 32] # units in the network's two hidden layers
     rounds: 12 # of choosing the hardest steps and learning from them

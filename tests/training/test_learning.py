@@ -7,7 +7,8 @@ from earmark.training.examples import Bag, bags, random_scenes, training_bags
 from earmark.training.learning import learn
 from earmark.training.material import Draw
 from earmark.training.probes import coloured
-from earmark.training.scenes import Scene, random_scene
+from earmark.training.scene import Scene
+from earmark.training.scenes import random_scene
 
 CONFIG = earmark.load_config()
 

@@ -16,7 +16,8 @@ from earmark.settings.adaptive import AdaptiveSettings
 from earmark.settings.stimuli import StimuliSettings
 from earmark.training import TRAINING_BANK
 from earmark.training.material import EXPERIMENT_OF, Draw, shelves
-from earmark.training.scenes import Scene, random_scene, trial_scenes
+from earmark.training.scene import Scene
+from earmark.training.scenes import random_scene, trial_scenes
 
 # After an event's end, the model may still claim it for this long, and must have let go after this long.
 _CLAIM_S, _LET_GO_S = 0.16, 0.36

@@ -21,7 +21,7 @@ from earmark.training.shaping import (
     unit,
     wander,
 )
-from earmark.training.tokens import beep, call, click, impact, token
+from earmark.training.tokens import call, click, impact, song, token
 
 
 def texture(draw: Draw, length: int) -> np.ndarray:
@@ -162,21 +162,31 @@ def _tick(draw: Draw) -> np.ndarray:
 
 def crowd(draw: Draw, length: int) -> np.ndarray:
     """Babble, a chorus or a wash of notes: many overlapping sounds of one kind."""
+    sound = chorus(draw, kindred(draw), length)
+    return unit(sound) + amplitude(draw.rng.uniform(-35, -3)) * hiss(draw, length)
+
+
+def kindred(draw: Draw) -> list[np.ndarray]:
+    """Return sounds of one kind, equally loud."""
     rng = draw.rng
-    if draw.chance(0.5):
+    if draw.chance(0.35):
         family, ratio = (
             draw.family("speech", "speech", "birds", "music", "sustained"),
             2 ** rng.normal(0, 0.3),
         )
         members = [sped(draw.one_of(family), ratio) for _ in range(12)]
     else:
-        first, variety = draw.one_of([token, call, beep])(draw), rng.uniform(0.03, 0.25)
+        first, variety = draw.one_of([token, token, call, song])(draw), spread(rng, 0.02, 0.25)
         members = [sped(first, 2 ** rng.uniform(-variety, variety)) for _ in range(8)]
-    members = [unit(ramped(member, RATE, 0.01, 0.05)) for member in members]
-    sound, unequal_db = np.zeros(length, np.float32), rng.uniform(0, 2.5)
-    for _ in range(rng.integers(3, 9)):
+    return [unit(ramped(member, RATE, 0.01, 0.05)) for member in members]
+
+
+def chorus(draw: Draw, members: list[np.ndarray], length: int) -> np.ndarray:
+    rng = draw.rng
+    sound, unequal_db = np.zeros(length, np.float32), rng.uniform(0, 2)
+    for _ in range(rng.integers(2, 8)):
         start = -int(rng.integers(len(members[0])))
         while start < length:
             add(sound, member := draw.one_of(members), start, amplitude(rng.normal(0, unequal_db)))
             start += int(max(len(member), samples(0.1)) * rng.uniform(0.8, 1.2))
-    return unit(sound) + amplitude(rng.uniform(-35, -3)) * hiss(draw, length)
+    return sound

@@ -29,7 +29,18 @@ Maker = Callable[[Draw], np.ndarray]
 
 
 def token(draw: Draw) -> np.ndarray:
-    odds = {recorded: 36.0, from_study: 8, call: 20, beep: 10, burst: 11, impact: 10, volley: 5, extreme: 7}
+    odds = {
+        recorded: 36.0,
+        from_study: 8,
+        call: 20,
+        beep: 10,
+        burst: 11,
+        impact: 10,
+        volley: 5,
+        extreme: 7,
+        song: 4,
+        click: 2,
+    }
     return unit(draw.weighted(odds)(draw))
 
 
@@ -124,6 +135,20 @@ def volley(draw: Draw) -> np.ndarray:
     for start in range(0, len(sound), every):
         add(sound, one, start, amplitude(rng.normal(0, 2)))
     return sound
+
+
+def song(draw: Draw) -> np.ndarray:
+    """A phrase of whistled syllables, repeated."""
+    rng, pitch_hz = draw.rng, spread(draw.rng, 1500, 7000)
+    syllables = []
+    for _ in range(rng.integers(1, 4)):
+        length = samples(seconds := spread(rng, 0.04, 0.2))
+        glide = rng.normal(0, 0.15) + rng.uniform(0.03, 0.25) * wander(
+            rng, length, seconds / rng.uniform(1, 4)
+        )
+        syllable = _enveloped(draw, harmonics(rng, pitch_hz * np.exp2(glide), -25, 3))
+        syllables.append(np.pad(syllable, (0, samples(spread(rng, 0.01, 0.1)))))
+    return ramped(np.resize(np.concatenate(syllables), samples(rng.uniform(0.4, 1.3))), RATE, 0.02, 0.05)
 
 
 def _enveloped(draw: Draw, sound: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ REACH_STEPS = 5  # a judgement is spread back over this many steps, which sets t
 REACH = REACH_STEPS * FRAMES_A_STEP
 _BASELINE = 40  # the frames with which a trace begins, before any that the change can have touched
 _TRACE = _BASELINE + 48
+_DIP = 0.4  # of a trace, 16 dB: a shallower fall counts in part, or a fade would be dated too early
 
 
 class Focus(NamedTuple):
@@ -89,6 +90,8 @@ def _moments(quick: np.ndarray, weights: np.ndarray, falling: np.ndarray) -> np.
                 power += weight[band] * max(row[band] - usual[band], np.float32(0))
             trace[frame] = np.sqrt(np.sqrt(power)) * (-1 if falling[step] else 1)
         baseline, top = trace[:_BASELINE].mean(), trace[-REACH - 12 :].max()
+        if falling[step]:
+            top = max(top, _DIP * baseline)
         span = max(top - baseline, np.float32(0.1) * abs(top), np.float32(1e-20))
         for frame in range(REACH):
             height = max(1 - (top - trace[_TRACE - REACH + frame]) / span, 0)

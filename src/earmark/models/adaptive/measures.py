@@ -19,7 +19,7 @@ from earmark.models.adaptive.background import (
 )
 from earmark.models.adaptive.focus import REGIONS
 from earmark.models.adaptive.network import product
-from earmark.models.adaptive.spectra import CENTRES_HZ, EDGES_HZ
+from earmark.models.adaptive.spectra import CENTRES_HZ, EDGES_HZ, STEP_S
 from earmark.models.adaptive.tail import Tail
 
 # Each kind of deviance is a value for every band, pooled in three ways: largest, RMS, and mean by loudness.
@@ -28,6 +28,7 @@ ABOVE, OVER_PEAK, OVER_NEIGHBOURS, RISE, JUMP, UNMATCHED, RESHAPED, BELOW, UNDER
 LARGEST, RMS, BY_LOUDNESS = range(3)
 _LOUDNESS_PER_DB = np.float32(0.03 * np.log(10))  # Stevens: loudness grows as power to the 0.3
 _ECHO_STEPS = (3, 6)
+_RESTLESS = 4.0
 
 
 class Measures:
@@ -104,13 +105,10 @@ def _pool(comparisons: np.ndarray, loudness: np.ndarray) -> tuple[np.ndarray, np
         ripple_now, ripple_before, ripple_new = zero, zero, zero
         for low in range(bands - 2):
             band, high = low + 1, low + 2
-            deviance[OVER_NEIGHBOURS, band] = rows[NOW, band] - max(
-                rows[PEAK, low], rows[PEAK, band], rows[PEAK, high]
-            )
-            slope_now, slope_before = (
-                rows[NOW, high] - rows[NOW, low],
-                rows[NEAREST, high] - rows[NEAREST, low],
-            )
+            nearby_peak = max(rows[PEAK, low], rows[PEAK, band], rows[PEAK, high])
+            deviance[OVER_NEIGHBOURS, band] = rows[NOW, band] - nearby_peak
+            slope_now = rows[NOW, high] - rows[NOW, low]
+            slope_before = rows[NEAREST, high] - rows[NEAREST, low]
             ripple_now += weight[band] * abs(slope_now)
             ripple_before += weight[band] * abs(slope_before)
             ripple_new += weight[band] * abs(slope_now - slope_before)
@@ -146,10 +144,9 @@ def _context(headlines: np.ndarray, steps: int, memory: int, lag: int) -> np.nda
                 out[(index + 1) * width + column] = headlines[max(now - age, 0), column]
         newest, oldest = min(lag, now // 2), min(memory, now)
         # A mean of bounded values: one loud event must not make the whole scene count as restless.
+        count = np.float32(oldest + 1 - newest)
         for age in range(newest, oldest + 1):
             for column in range(width):
-                out[column] += min(headlines[now - age, column], np.float32(4)) / np.float32(
-                    oldest + 1 - newest
-                )
-        out[-1] = oldest / 25
+                out[column] += min(headlines[now - age, column], np.float32(_RESTLESS)) / count
+        out[-1] = oldest * STEP_S
     return context

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from earmark.models.adaptive.background import NOW, PEAK, SILENCE_DB, Background
+from earmark.models.adaptive.background import NOW, PEAK, SILENCE_DB, TROUGH, Background
 from earmark.models.adaptive.change import FEATURES, described
 from earmark.models.adaptive.focus import REACH, REACH_STEPS, REGIONS, Locator
 from earmark.models.adaptive.measures import Measures
@@ -23,10 +23,10 @@ from earmark.models.adaptive.tail import Tail
 from earmark.models.base import Arrays, Frames, Model
 from earmark.settings.adaptive import AdaptiveSettings
 
-TRAITS = (
-    REGIONS + len(FEATURES) + 1
-)  # where a change lies, in which feature, and how much of its time it fills
+# What a user's taste can depend on: where a change lies, in which feature, and how long it lasts.
+TRAITS = REGIONS + len(FEATURES) + 1
 _UNJUDGED = -1000  # log-odds
+_DIED_DB = 20  # under the quietest of its background, a sound has ended
 
 
 class AdaptiveModel(Model):
@@ -52,14 +52,17 @@ class AdaptiveModel(Model):
         self._blank.evidence[0, 0] = _UNJUDGED
         self._open = [Tail(REACH_STEPS - 1, part.repeat(REACH_STEPS - 1, axis=0)) for part in self._blank]
         self._samples = self._steps = 0
+        self._latest, self._quietest_db = np.zeros(FRAME, np.float32), SILENCE_DB
         self._next_frame = FIRST_FRAME + FRAMES_A_STEP - REACH
 
     def push(self, block: np.ndarray) -> Frames:
         self._samples += len(block)
+        self._latest = np.concatenate([self._latest, block[-FRAME:]])[-FRAME:]
         spectra = self._analyser.push(block)
         if spectra is None:
             return self._placed(self._nothing(0))
         views = self._background.push(spectra)
+        self._quietest_db = float(views["instant"].total[-1, TROUGH])
         focus = self._locator.push(spectra.quick, views)
         share, size_db = described(views, focus.falling)
         traits = np.column_stack([focus.regions, share, focus.moments.mean(axis=1)])
@@ -74,8 +77,10 @@ class AdaptiveModel(Model):
     def finish(self) -> Frames:
         missing = math.ceil(self._samples / FRAME) - max(self._next_frame, 0)
         frames = Frames(*(part[:missing] for part in self._placed(self._nothing(REACH_STEPS + 4))))
-        # A sound that dies away as the recording ends has not left a gap.
-        return frames._replace(salience=frames.salience * (frames.share[:, FEATURES.index("gap")] < 0.5))
+        # A sound that stops just before its recording does has left no gap, and the click of it is no event.
+        died = np.mean(np.square(self._latest, dtype=float)) < 10 ** ((self._quietest_db - _DIED_DB) / 10)
+        ending = died | (frames.share[:, FEATURES.index("gap")] > 0.5)
+        return frames._replace(salience=frames.salience * ~ending)
 
     def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
         # Imported here, since SciPy's optimisers are slow to load.

@@ -1,0 +1,152 @@
+import math
+from functools import partial
+
+import numpy as np
+import pytest
+import soxr
+from scipy.signal import butter, sosfilt
+
+import earmark
+from earmark.models.adaptive.model import AdaptiveModel
+from earmark.models.adaptive.spectra import RATE
+from earmark.models.base import Frames
+from earmark.models.runner import run
+from earmark.models.weights import Weights
+from earmark.training.probes import coloured, mixed, note
+
+SETTINGS = earmark.load_config().adaptive
+WEIGHTS = Weights.shipped("adaptive").arrays
+PINK = coloured(np.random.default_rng(0), 8)
+SCENE = mixed(PINK, (2, note(700, 0.3, 4)), (5, note(2500, 0.2)))
+
+
+def found(sound, rate=RATE):
+    return earmark.events(earmark.salience(sound, rate))
+
+
+def silence(seconds):
+    return np.zeros(round(seconds * RATE), np.float32)
+
+
+def streamed(pieces):
+    model = AdaptiveModel(SETTINGS, WEIGHTS)
+    return Frames.joined([*map(model.push, pieces), model.finish()])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_block_sizes_do_not_matter(seed):
+    rng = np.random.default_rng(seed)
+    sound = SCENE[: rng.integers(len(SCENE) // 2, len(SCENE))]
+    whole = streamed([sound])
+    pieces = streamed(np.split(sound, np.sort(rng.integers(len(sound), size=10**seed))))
+    assert len(whole.salience) == math.ceil(len(sound) / 320)
+    for ours, theirs in zip(whole, pieces, strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-4)
+
+
+def test_a_frame_is_final_after_the_stated_delay():
+    model, whole, frames = AdaptiveModel(SETTINGS, WEIGHTS), streamed([SCENE]).salience, []
+    assert model.delay_s <= 0.25
+    for end in range(160, 3 * RATE, 160):
+        frames += model.push(SCENE[end - 160 : end]).salience.tolist()
+        assert len(frames) * model.step_s >= end / RATE - model.delay_s
+    np.testing.assert_allclose(frames, whole[: len(frames)], atol=1e-4)
+
+
+@pytest.mark.parametrize("gain", [1e-5, 0.01, 1000])
+def test_gain_does_not_matter(gain):
+    np.testing.assert_allclose(streamed([gain * SCENE]).salience, streamed([SCENE]).salience, atol=0.05)
+
+
+@pytest.mark.parametrize("rate", [16_000, 44_100, 96_000])
+def test_empty_bands_do_not_matter(rate):
+    narrow = soxr.resample(sosfilt(butter(10, 2800, fs=RATE, output="sos"), SCENE), RATE, 8000)
+    ours, theirs = found(narrow, 8000), found(np.rint(1000 * soxr.resample(narrow, 8000, rate)), rate)
+    assert len(ours) == len(theirs) == 2
+    np.testing.assert_allclose(ours[["start_s", "end_s"]], theirs[["start_s", "end_s"]], atol=0.021)
+    np.testing.assert_allclose(ours["score"], theirs["score"], rtol=0.02)
+
+
+@pytest.mark.parametrize("level_db", [6, 40])
+@pytest.mark.parametrize("hz", [50, 200, 1000, 10_000, 15_000])
+def test_a_beep_is_placed_in_time_and_frequency(hz, level_db):
+    [event] = found(mixed(PINK, (4.013, 10 ** (level_db / 20) * note(hz, 0.25)))).itertuples()
+    assert event.start_s == pytest.approx(4.013, abs=0.025)
+    assert event.end_s == pytest.approx(4.263, abs=0.05)
+    assert event.low_hz <= hz <= event.high_hz < event.low_hz + max(0.12 * hz, 45)
+
+
+@pytest.mark.parametrize("every_s", [0.12, 0.4])
+def test_the_band_singles_out_a_deviant_two_semitones_away(every_s):
+    notes = [(0.1 + beat * every_s, note(1122 if beat == 14 else 1000, 0.06)) for beat in range(17)]
+    [event] = found(mixed(0.01 * PINK[: round((0.1 + 17 * every_s) * RATE)], *notes)).itertuples()
+    assert event.start_s == pytest.approx(notes[14][0], abs=0.025)
+    assert 1000 < event.low_hz < 1122 < event.high_hz < 1260
+
+
+@pytest.mark.parametrize(
+    ("feature", "gain", "added"),
+    [
+        ("loudness", 3, silence(0.3)),
+        ("gap", 0, silence(0.3)),
+        ("pitch", 1, note(900, 0.3) / 2),
+        ("timbre", 0, coloured(np.random.default_rng(1), 0.3, "blue")),
+    ],
+)
+def test_the_feature_that_changed_is_named(feature, gain, added):
+    sound = PINK.copy()
+    sound[4 * RATE :][: len(added)] *= gain
+    assert found(mixed(sound, (4, added)))["feature"].tolist() == [feature]
+
+
+def test_the_ends_of_a_recording_are_not_events():
+    rising = np.minimum(np.arange(len(PINK)) / RATE / 0.5, 1)
+    for sound in (PINK * rising, PINK * rising[::-1], np.r_[silence(0.1), PINK, silence(0.1)]):
+        assert found(sound).empty
+
+
+@pytest.mark.parametrize("padding_s", [0, 0.025, 0.05, 0.1])
+def test_a_tone_cut_off_before_a_codecs_padding_is_no_event(padding_s):
+    assert found(np.r_[note(440, 3)[: 2 * RATE], silence(padding_s)]).empty
+
+
+def test_an_event_that_the_end_cuts_short_is_kept():
+    assert len(found(mixed(PINK, (7.85, note(1000, 0.3))))) == 1
+
+
+def test_digital_silence_has_no_salience():
+    assert not streamed([silence(3)]).salience.any()
+
+
+def test_a_beep_in_digital_silence_is_an_event_each_time():
+    events = found(mixed(silence(20), *((onset, note(1000, 0.2)) for onset in (2, 5, 17))))
+    np.testing.assert_allclose(events["start_s"], [2, 5, 17], atol=0.025)
+
+
+@pytest.mark.parametrize("before", [silence(1), silence(9), np.r_[PINK, silence(2)], np.r_[PINK, silence(9)]])
+def test_digital_silence_does_not_spoil_what_follows(before):
+    alone, after, start_s = found(SCENE), found(np.r_[before, SCENE]), len(before) / RATE
+    after = after[after["start_s"] > start_s + 0.1]
+    np.testing.assert_allclose(after["start_s"] - start_s, alone["start_s"], atol=0.021)
+    np.testing.assert_allclose(after["score"], alone["score"], rtol=0.25)
+
+
+def test_fitting_learns_which_events_a_user_wants_and_keeps_the_rest():
+    def frames(seed, weights):
+        beeps = [(2, note(300 + 20 * seed, 0.3) / 2), (5, note(4000 + 200 * seed, 0.3) / 2)]
+        sound = mixed(coloured(np.random.default_rng(seed), 8), *beeps)
+        return run(partial(AdaptiveModel, SETTINGS, weights), sound, RATE)
+
+    inside = (np.arange(800) >= 500) & (np.arange(800) < 530)
+    model = AdaptiveModel(SETTINGS, WEIGHTS)
+    fitted = model.fit([frames(seed, WEIGHTS).evidence for seed in range(3)], [inside] * 3)
+    before, after = frames(3, WEIGHTS).salience, frames(3, fitted).salience
+    assert before[~inside].max() > model.threshold
+    assert after[:490].max() < model.threshold < after[inside].max()
+    unlike_either = mixed(PINK, (4, note(1500, 0.3)))
+    assert run(partial(AdaptiveModel, SETTINGS, fitted), unlike_either, RATE).salience.max() > model.threshold
+
+
+def test_foreign_weights_are_refused():
+    with pytest.raises(earmark.EarmarkError, match="do not fit"):
+        AdaptiveModel(SETTINGS, {"interaction": np.eye(6)})
