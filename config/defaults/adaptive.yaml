@@ -18,4 +18,6 @@ adaptive:
     rounds: 12 # of choosing the hardest steps and learning from them
     penalty: 0.04 # on the squared weights
     jitter: 0.2 # noise on the measures, in their standard deviations
-  probe_noise_s: 600 # of each steady noise in the report
+  checks:
+    noise_s: 600 # of each steady noise in the report
+    esc10: null # the folder of the ESC-10 (or ESC-50) clips; `make real ESC10=path` sets it

@@ -82,7 +82,7 @@ rule train:
 
 
 rule real:
-    """Score every model on scenes mixed from ESC-10, whose folder is the config key `esc10`."""
+    """Score every model on scenes mixed from ESC-10, whose folder is `adaptive.checks.esc10`."""
     output:
         "results/tables/real.csv",
     log:
@@ -93,7 +93,6 @@ rule real:
         runtime=30,
     params:
         settings={model: PLAN.study[model] for model in MODELS},
-        folder=config.get("esc10"),
         weights=content(SHIPPED),
         code=code("real.py", *MODEL_MODULES.values()),
     script:

@@ -7,7 +7,7 @@ from earmark.training.probes import Probes
 
 settings = AdaptiveSettings(**snakemake.params.settings)
 table = Probes(partial(AdaptiveModel, settings, Weights.shipped("adaptive").arrays)).table(
-    settings.probe_noise_s
+    settings.checks.noise_s
 )
 for path in snakemake.output:
     table.to_csv(path, index=False)

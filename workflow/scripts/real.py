@@ -4,9 +4,9 @@ from earmark.models.choice import Choice
 from earmark.training.real import benchmark
 
 config = load_config(snakemake.params.settings)
-if snakemake.params.folder is None:
+if config.adaptive.checks.esc10 is None:
     raise EarmarkError("name the folder of the ESC-10 clips: make real ESC10=path")
 models = {name: Choice.of(name, config).build for name in snakemake.params.settings}
-table = benchmark(snakemake.params.folder, models)
+table = benchmark(config.adaptive.checks.esc10, models)
 table.to_csv(snakemake.output[0], index=False)
 print(table.to_string(index=False))

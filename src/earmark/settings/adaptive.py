@@ -21,6 +21,11 @@ class TrainingSettings(Settings):
     jitter: float = Field(ge=0)
 
 
+class CheckSettings(Settings):
+    noise_s: float = Field(ge=1, le=3600)
+    esc10: str | None
+
+
 class AdaptiveSettings(Settings):
     background: BackgroundSettings
     warm_up_s: float = Field(ge=0.3, le=10)
@@ -29,4 +34,4 @@ class AdaptiveSettings(Settings):
     base_db: float = Field(ge=0)
     threshold: float = Field(gt=0)
     training: TrainingSettings
-    probe_noise_s: float = Field(ge=1, le=3600)
+    checks: CheckSettings
