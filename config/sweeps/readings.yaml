@@ -11,7 +11,7 @@ points:
   - { paper.features.bandwidth.scales: 25, paper.features.modulation.rates: 12 }
   - { paper.features.modulation.taper: hamming }
   - { paper.features.hop_ms: 100 }
-  - { paper.features.hop_ms: 10 }
+  - { paper.features.hop_ms: 10, paper.kalman.stamp_ms: 190 } # a sliding window hears news at its end
   - { paper.scale.level: 0.025 }
   - { paper.scale.level: 0.2 }
   - { paper.scale.envelope_level: 1 }
