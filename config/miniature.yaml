@@ -22,4 +22,4 @@ attention:
     capture: {triplets: 10, steered_from_triplet: 4, deviant_triplet: 5, deviant_gains_db: [0, 12]}
     separation: {triplets: 6, words: 3, build_up_s: 1}
 adaptive:
-  probe_noise_s: 5
+  checks: {noise_s: 5}

@@ -116,6 +116,14 @@ def change(draw: Draw, length: int) -> Scene:
     return Scene(sound, *spans)
 
 
+def fading(draw: Draw, length: int) -> Scene:
+    """A sound that is faded out, as recordings often are. It must not pass for a gap."""
+    rng, sound = draw.rng, draw.one_of([steady, steady, texture])(draw, length)
+    fade = np.linspace(1, 0, samples(spread(rng, 0.25, 1.5)))
+    sound[-len(fade) :] *= draw.one_of([fade, np.sin(np.pi / 2 * fade) ** 2, fade ** rng.uniform(1, 2)])
+    return Scene(sound, [], [])
+
+
 def monotony(draw: Draw, length: int) -> Scene:
     """A whine, rumble or narrow noise. In few bands, chance and drift often look like events."""
     rng = draw.rng

@@ -8,7 +8,7 @@ import soxr
 from earmark.models.adaptive.spectra import RATE
 from earmark.scenes.stimuli import Stimuli
 from earmark.scenes.tokens import ramped
-from earmark.training.departures import change, interruption, monotony, odd_one_out, rhythm
+from earmark.training.departures import change, fading, interruption, monotony, odd_one_out, rhythm
 from earmark.training.intrusions import after_silence, in_silence, on_steady, on_texture
 from earmark.training.material import Draw
 from earmark.training.scene import Scene
@@ -28,6 +28,7 @@ _KINDS = {
     odd_one_out: (8, (6,)),
     interruption: (10, _USUAL_S),
     change: (5, _USUAL_S),
+    fading: (7, (2, 3, 4, 8)),
     monotony: (2, (20,)),
 }
 
@@ -47,13 +48,10 @@ def trial_scenes(stimuli: Stimuli) -> Iterator[Scene]:
 
 
 def _as_recorded(draw: Draw, scene: Scene) -> Scene:
-    """Vary how the file begins and ends."""
+    """Vary how the file begins."""
     rng, sound = draw.rng, scene.sound
     if draw.chance(0.15):
         sound = ramped(sound, RATE, spread(rng, 0.01, 0.5), 0)
     if draw.chance(0.08):
         sound[: samples(rng.uniform(0, 0.15))] = 0
-    fade = samples(spread(rng, 0.45, 2))
-    if draw.chance(0.06) and all(samples(end) < len(sound) - fade for _, end in scene.events):
-        sound[-fade:] *= np.linspace(1, 0, fade) ** rng.uniform(1, 2)
     return scene._replace(sound=sound)

@@ -12,6 +12,7 @@ from earmark.models.adaptive.spectra import RATE
 from earmark.models.base import Frames
 from earmark.models.runner import run
 from earmark.models.weights import Weights
+from earmark.scenes.tokens import ramped
 from earmark.training.probes import coloured, mixed, note
 
 SETTINGS = earmark.load_config().adaptive
@@ -99,10 +100,15 @@ def test_the_feature_that_changed_is_named(feature, gain, added):
     assert found(mixed(sound, (4, added)))["feature"].tolist() == [feature]
 
 
-def test_the_ends_of_a_recording_are_not_events():
-    rising = np.minimum(np.arange(len(PINK)) / RATE / 0.5, 1)
-    for sound in (PINK * rising, PINK * rising[::-1], np.r_[silence(0.1), PINK, silence(0.1)]):
-        assert found(sound).empty
+@pytest.mark.parametrize("fade_s", [0, 0.05, 0.3, 0.5, 0.7, 2])
+def test_the_ends_of_a_recording_are_not_events(fade_s):
+    assert found(np.r_[silence(0.05), ramped(PINK, RATE, fade_s, fade_s), silence(0.03)]).empty
+
+
+@pytest.mark.parametrize("change_db", [-40, -15, 10, 40])
+def test_a_lasting_change_of_level_is_one_event(change_db):
+    events = found(np.r_[PINK[: 4 * RATE], 10 ** (change_db / 20) * PINK[4 * RATE :]])
+    np.testing.assert_allclose(events["start_s"], [4], atol=0.03)
 
 
 @pytest.mark.parametrize("padding_s", [0, 0.025, 0.05, 0.1])
