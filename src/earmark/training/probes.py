@@ -95,7 +95,7 @@ class Probes:
         for colour in COLOURS:
             yield "steady", colour, seconds, self._curve(coloured(rng, seconds, colour)).max()
         drift_db = 10 * np.sin(np.linspace(0, 2 * np.pi * seconds / 60, samples(seconds), dtype=np.float32))
-        yield "steady", "drifting", seconds, self._curve(coloured(rng, seconds) * gains(drift_db)).max()
+        yield "steady", "drift", seconds, self._curve(coloured(rng, seconds) * gains(drift_db)).max()
 
     def _deviant(self, standard: np.ndarray, deviant: np.ndarray) -> float:
         notes = [(beat * _BEAT_S, standard) for beat in range(_BEATS)]
