@@ -12,8 +12,8 @@ from earmark import salience
 from earmark.config import load_config
 from earmark.listening.design import FACTORIAL, TITLES
 from earmark.listening.played import Played
-from earmark.models.registry import MODELS
 from earmark.models.weights import Weights
+from earmark.registry import MODELS
 from earmark.resources import PROJECT
 from earmark.scenes.experiments import synthesise
 

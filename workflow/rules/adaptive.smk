@@ -1,4 +1,4 @@
-from earmark.models.registry import MODELS
+from earmark.registry import MODELS
 from earmark.models.weights import SHIPPED
 from earmark.scenes.bank import SHIPPED_BANK
 from earmark.training import TRAINING_BANK, UNSEEN

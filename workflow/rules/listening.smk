@@ -1,4 +1,4 @@
-from earmark.models.registry import MODELS
+from earmark.registry import MODELS
 from earmark.models.weights import SHIPPED
 
 # No rule writes to the answers folder, so Snakemake never deletes anything in it.

@@ -1,4 +1,4 @@
-from earmark.models.registry import MODELS
+from earmark.registry import MODELS
 
 baselines = {model: PLAN.stage(model, after=[stimuli], per=TRIAL_SET) for model in ("kayser", "loudness")}
 SCORES |= baselines

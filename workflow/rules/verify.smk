@@ -2,15 +2,18 @@ GUARDED = dict(
     metrics=[*(f"results/{path}" for _, path in MEASURES), "results/metrics/compared.csv"],
     weights="results/weights/paper.json",
 )
-REFERENCE = dict(reference=PROJECT / "config" / "reference" / "metrics.csv", floors=PROJECT / "config" / "reference" / "floors.yaml")
+REFERENCE = dict(
+    reference=PROJECT / "config" / "reference" / "metrics.csv",
+    floors=PROJECT / "config" / "reference" / "floors.yaml",
+)
 
 
 rule verify:
-    localrule: True
     input:
         **GUARDED,
     log:
         "results/logs/verify.log",
+    localrule: True
     params:
         **REFERENCE,
         retrained="results/weights/adaptive.json",
@@ -19,11 +22,11 @@ rule verify:
 
 
 rule accept:
-    localrule: True
     input:
         **GUARDED,
     log:
         "results/logs/accept.log",
+    localrule: True
     params:
         **REFERENCE,
         readme=PROJECT / "README.md",

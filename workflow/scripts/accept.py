@@ -6,9 +6,9 @@ from earmark.analysis.figure_data import compared
 from earmark.analysis.regression import below_floors
 from earmark.config import read_yaml
 from earmark.figures.results import models_compared
-from earmark.figures.style import style
 from earmark.models.weights import SHIPPED, Weights
 from earmark.report.headlines import picture_source, with_headlines
+from earmark.style import style
 
 params = snakemake.params
 metrics = pd.concat(map(pd.read_csv, snakemake.input.metrics))

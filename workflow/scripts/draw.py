@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark.figures.style import save_figure, style
+from earmark.style import save_figure, style
 
 module = import_module(snakemake.params.module)
 with style():

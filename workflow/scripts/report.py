@@ -5,7 +5,6 @@ import yaml
 from run_times import run_times
 
 from earmark.config import load_config
-from earmark.figures.style import MODEL_COLOURS
 from earmark.models.adaptive.model import AdaptiveModel
 from earmark.models.paper.model import PaperModel
 from earmark.models.weights import Weights
@@ -14,6 +13,7 @@ from earmark.report.page import render_report
 from earmark.report.provenance import provenance
 from earmark.scenes.bank import Bank
 from earmark.scenes.stimuli import Stimuli
+from earmark.style import MODEL_COLOURS
 
 files, config = snakemake.input, load_config(snakemake.params.config)
 models = {

@@ -4,8 +4,8 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from earmark.figures.style import save_figure, style
 from earmark.figures.sweep import by_key, by_point
+from earmark.style import save_figure, style
 from earmark.sweeps.summary import conclusions, judged, spread, sweep_metrics, winner
 
 files, params, out = snakemake.input, snakemake.params, snakemake.output

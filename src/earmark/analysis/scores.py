@@ -6,8 +6,8 @@ from typing import Any, get_type_hints
 import pandas as pd
 
 from earmark.models.base import Arrays
-from earmark.models.registry import model_class
 from earmark.models.runner import run
+from earmark.registry import model_class
 from earmark.scenes.stimuli import Stimuli
 
 

@@ -31,7 +31,7 @@ class Bound:
 
 
 def verdict(published: float | Bound, ours: Estimate | None, null: float | None) -> str:
-    """Judge one claim. `null` is the value that would mean no effect; `ours` is None if only people can tell."""
+    """Judge one claim. `null` would mean no effect; `ours` is None if only people can tell."""
     if ours is None:
         return "needs listeners"
     if isinstance(published, Bound):
@@ -58,7 +58,7 @@ def claim(
     null: float | None = None,
     calibrated: bool = False,
 ) -> dict[str, object]:
-    """Return a row of the replication table. `calibrated` marks a result that our open choices were tuned on."""
+    """Return a row of the replication table. `calibrated` marks what our open choices were tuned on."""
     value, low, high = ours or Estimate.exact(math.nan)
     return {
         "claim": text,

@@ -122,7 +122,7 @@ class Attending:
 
 def _save_plot(picture: "Picture", title: str, path: Path) -> None:
     from earmark.attention.picture import add_key
-    from earmark.figures.style import new_figure, save_figure, style
+    from earmark.style import new_figure, save_figure, style
 
     with style(), staged(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title

@@ -24,7 +24,7 @@ from earmark.cli.options import (
     require_suffix,
 )
 from earmark.detection.rules import MIN_GAP_S, TOLERANCE_S, Rules
-from earmark.models.registry import MODELS
+from earmark.registry import MODELS
 
 
 def evaluate(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earmark.errors import EarmarkError
-from earmark.models.registry import DEFAULT_MODEL, MODELS
+from earmark.registry import DEFAULT_MODEL, MODELS
 
 if TYPE_CHECKING:
     from earmark.models.choice import Choice

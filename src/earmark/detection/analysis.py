@@ -51,7 +51,7 @@ class Analysis:
                     self._cut(self.clips, recording, found, audio)
             if picture and self.plot:
                 from earmark.detection.plot import drawn
-                from earmark.figures.style import save_figure
+                from earmark.style import save_figure
 
                 with staged(recording.output(self.plot)) as scratch, drawn(picture) as figure:
                     save_figure(figure, scratch)

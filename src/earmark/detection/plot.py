@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
 from earmark.detection.formats import clock, ranks
 from earmark.detection.overview import Overview, Picture
-from earmark.figures.style import BLUE, GREY, RED, style
+from earmark.style import BLUE, GREY, RED, style
 
 WIDTH_IN = 12
 ROW_S = 600

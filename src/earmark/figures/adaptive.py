@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from earmark.figures.style import BLACK, GREY, MODEL_COLOURS, RED, WIDTH_IN, new_figure
+from earmark.style import BLACK, GREY, MODEL_COLOURS, RED, WIDTH_IN, new_figure
 
 _METRICS = {
     "dprime_cv": "d′, new trials",

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from earmark.attention.picture import Picture, add_key
-from earmark.figures.style import BLACK, BLUE, GREY, RED, new_figure
+from earmark.style import BLACK, BLUE, GREY, RED, new_figure
 
 MARGIN_CHANNELS = 3
 MOST_COLUMNS = 1200  # no more than a panel has pixels

@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
-from earmark.figures.style import (
+from earmark.listening.design import FACTORIAL, FACTORS, TITLES
+from earmark.style import (
     BLACK,
     BLUE,
     EXPERIMENT_COLOURS,
@@ -21,7 +22,6 @@ from earmark.figures.style import (
     WIDTH_IN,
     new_figure,
 )
-from earmark.listening.design import FACTORIAL, FACTORS, TITLES
 
 _COLOURS = EXPERIMENT_COLOURS | {"music2": PURPLE}
 _MAIN_FACTORS = [name for name in FACTORS if name != "quadrant"]

@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 
-from earmark.figures.style import BLACK, EXPERIMENT_COLOURS, GREY, MODEL_COLOURS, new_figure
 from earmark.settings.features import FEATURES
+from earmark.style import BLACK, EXPERIMENT_COLOURS, GREY, MODEL_COLOURS, new_figure
 
 _FEATURE_NAMES = [feature.replace("_", " ") for feature in FEATURES]
 _MARKERS = dict(zip(MODEL_COLOURS, "oDs^", strict=True))

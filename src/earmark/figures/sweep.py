@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from earmark.figures.style import BLACK, EXPERIMENT_COLOURS, new_figure
+from earmark.style import BLACK, EXPERIMENT_COLOURS, new_figure
 
 _MARKERS = "osD^v<>p"
 

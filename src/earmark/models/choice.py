@@ -10,9 +10,9 @@ import numpy as np
 from earmark.audio.decode import AudioReader
 from earmark.errors import EarmarkError, naming
 from earmark.models.base import Frames, Model
-from earmark.models.registry import DEFAULT_MODEL, model_class
 from earmark.models.runner import Runner
 from earmark.models.weights import Weights
+from earmark.registry import DEFAULT_MODEL, model_class
 
 
 @dataclass(frozen=True)

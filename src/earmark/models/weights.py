@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,7 @@ class Weights:
         raise EarmarkError(f"{path}: weights format {version} needs a newer Earmark")
 
     @classmethod
+    @cache
     def shipped(cls, model: str) -> "Weights":
         path = SHIPPED / f"{model}.json"
         return cls.load(path) if path.exists() else cls(model)

@@ -13,7 +13,7 @@ from pydantic import (
     PositiveInt,
 )
 
-from earmark.models.registry import MODELS
+from earmark.registry import MODELS
 from earmark.settings import Settings
 
 Group = Annotated[int, Field(ge=2, le=10_000)]

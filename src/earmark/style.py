@@ -1,4 +1,4 @@
-"""The one look of every figure. The colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+"""The one look of every figure. Colour-blind readers can tell these colours, Okabe and Ito's, apart."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
