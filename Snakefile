@@ -1,4 +1,4 @@
-"""Earmark's study, from stimulus synthesis to the report. docs/architecture.md has the map."""
+# Earmark's study, from stimulus synthesis to the report. docs/architecture.md has the map.
 
 
 include: "workflow/rules/common.smk"
