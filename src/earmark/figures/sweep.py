@@ -14,7 +14,7 @@ _MARKERS = "osD^v<>p"
 
 def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
     """A panel for each swept key, with every point in it and a line through the medians."""
-    columns = min(len(keys), 3)
+    columns = min(len(keys), 2)
     lines = -(-len(keys) // columns)
     figure, grid = new_figure(0.5 + 2.2 * lines, lines, columns, sharey=True, squeeze=False)
     for axes, key in zip(grid.flat, keys, strict=False):
@@ -27,6 +27,9 @@ def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
                 axes.plot(own["value"].groupby(x).median(), color=look["color"])
         if numeric and rows[key].min() > 0 and rows[key].max() > 12 * rows[key].min():
             axes.set_xscale("log")
+            axes.minorticks_off()
+        if numeric and len(tried := rows[key].unique()) <= 5:
+            axes.set_xticks(tried, [f"{value:.3g}" for value in tried])
         axes.set_xlabel(key)
     for axes in grid.flat[len(keys) :]:
         axes.remove()
