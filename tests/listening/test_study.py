@@ -21,7 +21,9 @@ from earmark.listening.study import Heard, analyse
 from earmark.resources import PROJECT
 from earmark.scenes.experiments import synthesise
 
-CONFIG = load_config({"analysis.resamples": 500, "listening.simulated.population": 200})
+CONFIG = load_config(
+    {"analysis.resamples": 500, "listening.simulated": {"population": 200, "model": "paper"}}
+)
 BOOTSTRAP = Bootstrap(CONFIG.analysis)
 WEIGHTS = pd.DataFrame({"model": "paper", "weights": ["pooled", "per_experiment"]})
 ATTRIBUTES = ["intensity", "pitch", "timbre"]

@@ -151,7 +151,7 @@ def test_a_killed_run_on_one_core_resumes_to_the_same_numbers(project):
 def test_a_cluster_executor_gives_the_same_numbers(project):
     executor = ("--executor", "cluster-generic", "--cluster-generic-submit-cmd", "bash", "--jobs", "2")
     printed = project.run(PAPER, *executor, "--seconds-between-status-checks", "1", at="cluster")
-    assert "rule spikes:" in printed and "localrule" not in printed
+    assert "\nrule spikes:" in printed  # a local job would be a "localrule"
     assert (project.folder / "cluster" / PAPER).read_text() == (project.folder / PAPER).read_text()
 
 

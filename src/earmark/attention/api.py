@@ -54,11 +54,14 @@ def attend(
     result = xr.Dataset(
         {name: (("time", "frequency"), pile.array()) for name, pile in planes.items()}
         | {name: (("time",), pile.array()) for name, pile in curves.items()},
-        coords={"time": ("time", time, {"units": "s"}), "frequency": centres_hz(oscillators.periphery)},
+        coords={
+            "time": ("time", time, {"units": "s"}),
+            "frequency": centres_hz(oscillators.periphery).copy(),
+        },
         attrs={"step_s": oscillators.step_s},
     )
     for name in ("frequency", "f0", "focus_hz"):
-        result[name].attrs["units"] = "Hz"
+        result.variables[name].attrs["units"] = "Hz"
     if sound:
         result["sound"] = ("sample", "channel"), stream.array(), {"rate": oscillators.periphery.rate}
     return result

@@ -1,6 +1,8 @@
 """The whole oscillator model, from samples at its own rate to what is attended, block by block."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -35,11 +37,17 @@ class Response(NamedTuple):
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 
+@cache
 def centres_hz(periphery: PeripherySettings) -> np.ndarray:
     return erb_spaced(periphery.low_hz, periphery.high_hz, periphery.channels)
 
 
 def filterbank(periphery: PeripherySettings) -> GammatoneBank:
+    return deepcopy(_filterbank_at_rest(periphery))
+
+
+@cache
+def _filterbank_at_rest(periphery: PeripherySettings) -> GammatoneBank:
     return GammatoneBank(centres_hz(periphery), periphery.rate, periphery.bandwidth_erb)
 
 

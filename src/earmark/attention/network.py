@@ -8,6 +8,8 @@ S is a sigmoid, H the unit step, and time runs in frames.
 """
 
 from collections import namedtuple
+from copy import deepcopy
+from functools import lru_cache
 from typing import Any
 
 import numba
@@ -26,12 +28,18 @@ _ZERO, _HALF, _ONE, _TWO, _THREE, _SATURATED = np.array([0, 0.5, 1, 2, 3, 5], np
 _TINY = np.float32(1e-20)
 
 
+@lru_cache(maxsize=16)
+def _noise_pool(seed: int) -> tuple[np.ndarray, np.random.Generator]:
+    random = np.random.default_rng(seed)
+    return random.standard_normal(NOISE_POOL, np.float32), random
+
+
 class Network:
     def __init__(self, settings: OscillatorSettings) -> None:
         self._settings = settings
         self._constants = _Constants(*np.array(list(settings.network.model_dump().values()), np.float32))
-        self._random = np.random.default_rng(settings.network.seed)
-        pool = self._random.standard_normal(NOISE_POOL, np.float32)
+        pool, random = _noise_pool(settings.network.seed)
+        self._random = deepcopy(random)
         self._noises = sliding_window_view(pool, settings.periphery.channels)
         self._x = np.full(settings.periphery.channels, settings.network.start_x, np.float32)
         self._y = np.zeros_like(self._x)

@@ -1,7 +1,7 @@
 """Sliding windows over a signal that arrives in blocks."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided
 
 
 class Windows:
@@ -21,7 +21,12 @@ class Windows:
         if len(signal) < self._start + self._length:
             self._kept = signal
             return np.empty((0, *block.shape[1:], self._length), block.dtype)
-        windows = sliding_window_view(signal[self._start :], self._length, axis=0)[:: self._hop]
+        # As sliding_window_view, whose checks take longer than a short block's arithmetic.
+        shape = ((len(signal) - self._start - self._length) // self._hop + 1, *signal.shape[1:], self._length)
+        along, *across = signal.strides
+        windows = as_strided(
+            signal[self._start :], shape, (self._hop * along, *across, along), writeable=False
+        )
         following = self._start + len(windows) * self._hop
         self._kept, self._start = signal[following:], max(following - len(signal), 0)
         return windows

@@ -19,6 +19,8 @@ class Frames(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Frames"]) -> "Frames":
+        if len(parts) == 1:
+            return parts[0]
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
 

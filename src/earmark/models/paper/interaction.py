@@ -38,7 +38,7 @@ def fit_weights(evidence: np.ndarray, inside: np.ndarray, settings: InteractionS
 
 
 def _parts(evidence: np.ndarray, settings: InteractionSettings) -> tuple[np.ndarray, np.ndarray]:
-    used = ~np.isin(FEATURES, settings.left_out)
+    used = np.array([feature not in settings.left_out for feature in FEATURES])
     return evidence[..., :_COUNT] * used, evidence[..., _COUNT:] * used
 
 

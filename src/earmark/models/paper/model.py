@@ -37,6 +37,7 @@ class PaperModel(Model):
         self._spike_trains = SpikeTrains(settings.scale, kalman, feature_of, features.hop_ms)
         self._neighbourhood = Neighbourhood(settings.interaction.window_ms, kalman.step_ms)
         self._centres_hz = centre_frequencies(features.cochlea)
+        self._heard_hz = self._centres_hz[[0, -1]]
         self._first_spectral = int(np.argmax(feature_of == _SPECTRAL[0]))
         self._sources = np.empty((0, len(FEATURES)), np.int64)
 
@@ -68,11 +69,13 @@ class PaperModel(Model):
     def _hear(self, block: np.ndarray, *, last: bool) -> Frames:
         bins = self._extractor.push(block)
         spikes, sources = self._spike_trains.push(bins, self._extractor.silence_ms, last=last)
+        if not len(spikes) and not last:
+            return self._quiet(0)
         self._sources = np.concatenate([self._sources, sources])
         return self._frames(self._neighbourhood.push(spikes, last=last))
 
     def _quiet(self, steps: int) -> Frames:
-        band_hz = np.tile(self._centres_hz[[0, -1]], (steps, 1))
+        band_hz = np.full((steps, 2), self._heard_hz)
         return Frames(
             np.zeros(steps), np.zeros((steps, len(FEATURES))), band_hz, np.zeros((steps, 2 * len(FEATURES)))
         )
@@ -83,7 +86,7 @@ class PaperModel(Model):
         total = alphas.sum(axis=1, keepdims=True)
         share = np.divide(alphas, total, out=np.zeros_like(alphas), where=total > 0)
         # Only the spectrum's spikes have a frequency. Without one, the band is all that the model hears.
-        band_hz = np.tile(self._centres_hz[[0, -1]], (len(evidence), 1))
+        band_hz = np.full((len(evidence), 2), self._heard_hz)
         spiking = np.flatnonzero(evidence[:, _SPECTRAL].any(axis=1))
         half = np.take(_SPECTRAL, evidence[spiking][:, _SPECTRAL].argmax(axis=1))
         centres_hz = self._centres_hz[sources[spiking, half] - self._first_spectral]

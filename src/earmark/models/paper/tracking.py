@@ -15,7 +15,7 @@ class Tracker:
 
     def __init__(self, settings: KalmanSettings, feature_of: np.ndarray, steps_per_bin: int) -> None:
         self._settings, self._feature_of, self._steps_per_bin = settings, feature_of, steps_per_bin
-        scalar = np.isin(feature_of, [FEATURES.index("envelope"), FEATURES.index("pitch")])
+        scalar = (feature_of == FEATURES.index("envelope")) | (feature_of == FEATURES.index("pitch"))
         scalar_noise, spectral_noise = (
             [noise.sigma_w**2, noise.sigma_b**2, noise.sigma_v**2]
             for noise in (settings.scalar_noise, settings.spectral_noise)
