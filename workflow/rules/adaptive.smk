@@ -1,10 +1,8 @@
-from earmark.registry import MODELS
 from earmark.models.weights import SHIPPED
 from earmark.scenes.bank import SHIPPED_BANK
 from earmark.training import TRAINING_BANK, UNSEEN
 
 adaptive = SCORES["adaptive"] = PLAN.stage("adaptive", after=[stimuli], per=TRIAL_SET)
-MODEL_MODULES = {model: place.partition(":")[0] for model, place in MODELS.items()}
 FIGURES["adaptive"] = ["adaptive_detection", "adaptive_behaviour"]
 PRODUCTS += ["results/tables/adaptive_behaviour.csv"]
 

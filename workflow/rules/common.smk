@@ -8,6 +8,7 @@ from stages import PLACE_PATTERN, Plan
 
 from earmark.config import load_config, read_yaml, validated
 from earmark.errors import EarmarkError
+from earmark.registry import MODELS
 from earmark.resources import PROJECT
 from earmark.sweeps.points import Sweep, dotted
 
@@ -22,6 +23,7 @@ except EarmarkError as error:
     sys.exit(f"Error: {error}")
 PLAN = Plan(CONFIG.model_dump(mode="json"), [point.model_dump(mode="json") for point in points])
 EXPERIMENTS = ["music", "nature", "speech"]
+MODEL_MODULES = {model: place.partition(":")[0] for model, place in MODELS.items()}
 
 # Each rule file adds its own products to these.
 FIGURES = {}  # module of earmark.figures: names of its functions, each drawn from results/figures/<name>.csv

@@ -1,4 +1,3 @@
-from earmark.registry import MODELS
 from earmark.models.weights import SHIPPED
 
 # No rule writes to the answers folder, so Snakemake never deletes anything in it.
@@ -40,7 +39,7 @@ rule score_played:
     params:
         settings=lambda wildcards: PLAN.study[wildcards.model],
         weights=lambda wildcards: content(SHIPPED / f"{wildcards.model}.json"),
-        code=lambda wildcards: code("score_played.py", MODELS[wildcards.model].partition(":")[0]),
+        code=lambda wildcards: code("score_played.py", MODEL_MODULES[wildcards.model]),
     script:
         "../scripts/score_played.py"
 

@@ -1,5 +1,3 @@
-from earmark.registry import MODELS
-
 baselines = {model: PLAN.stage(model, after=[stimuli], per=TRIAL_SET) for model in ("kayser", "loudness")}
 SCORES |= baselines
 
@@ -20,7 +18,7 @@ for model, stage in baselines.items():
             runtime=15,
         params:
             settings=stage.settings,
-            code=code("score.py", MODELS[model].partition(":")[0]),
+            code=code("score.py", MODEL_MODULES[model]),
         script:
             "../scripts/score.py"
 
@@ -36,4 +34,4 @@ use rule score_loudness as score_paper_music2 with:
         "results/logs/score_paper_music2.log",
     params:
         settings={"paper": PLAN.study["paper"]},
-        code=code("score.py", MODELS["paper"].partition(":")[0]),
+        code=code("score.py", MODEL_MODULES["paper"]),

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from earmark.analysis.detection import dprime, roc, surest_threshold
+from earmark.analysis.draws import percentile_estimate, with_resamples
 from earmark.analysis.folds import fold_name, fold_of_trials
 from earmark.settings.analysis import AnalysisSettings
 
@@ -97,9 +98,7 @@ class Sample:
             yield "dprime_buildup", self.measure(last - first, max(first_flip, last_flip))
 
     def measure(self, draws: np.ndarray, one_trial: float = np.nan) -> Measure:
-        tail = (1 - self._settings.confidence) / 2
-        low, high = np.quantile(draws[1:], [tail, 1 - tail])
-        return Measure(draws[0], low, high, one_trial)
+        return Measure(*percentile_estimate(draws, self._settings.confidence), one_trial)
 
     def _dprime_draws(self, called: np.ndarray, tests: np.ndarray) -> tuple[np.ndarray, float]:
         sizes = np.array([[tests.shape[1]], [self._controls.shape[1]]])
@@ -121,5 +120,4 @@ class Sample:
         yield "rho_strength_p", Measure(p_values[0], p_values[0], p_values[0])
 
     def _resampled(self, among: np.ndarray) -> np.ndarray:
-        trials = np.flatnonzero(among)
-        return np.vstack([trials, self._rng.choice(trials, (self._settings.resamples, len(trials)))])
+        return with_resamples(np.flatnonzero(among), self._settings.resamples, self._rng)

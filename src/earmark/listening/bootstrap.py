@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from earmark.analysis.draws import percentile_estimate, with_resamples
 from earmark.analysis.verdicts import Estimate
 from earmark.settings.analysis import AnalysisSettings
 
@@ -15,9 +16,8 @@ class Bootstrap:
         self._settings = settings
 
     def resampled(self, values: pd.Series, stream: int = 0) -> np.ndarray:
-        """Return the values themselves in the first row, then a resample in each further row."""
         rng = np.random.default_rng([self._settings.seed, stream])
-        return np.vstack([values, rng.choice(values, (self._settings.resamples, len(values)))])
+        return with_resamples(values, self._settings.resamples, rng)
 
     def means(self, values: pd.Series, stream: int = 0) -> np.ndarray:
         return self.resampled(values, stream).mean(axis=1)
@@ -32,7 +32,4 @@ class Bootstrap:
         return self.estimate(self.means(values))
 
     def estimate(self, draws: np.ndarray) -> Estimate:
-        if np.isnan(draws[0]):
-            return Estimate.exact(np.nan)
-        tail = (1 - self._settings.confidence) / 2
-        return Estimate(draws[0], *np.nanquantile(draws[1:], [tail, 1 - tail]))
+        return percentile_estimate(draws, self._settings.confidence)
