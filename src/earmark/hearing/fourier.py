@@ -1,7 +1,7 @@
 """Power in bands, by a Fourier transform that takes many windows side by side.
 
 A library transforms one window at a time, and leaves the taper and the bands to further passes. With a
-window in each lane of the processor's vectors, the three together take less than half of that time.
+window in each lane of the processor's vectors, the three together take a third of that time.
 
 A window's even and odd samples are the real and imaginary parts of a transform of half the size. That is
 done in Pease's order, in which every pass reads and writes alike. A row holds one complex value of each
@@ -10,13 +10,14 @@ window: all the real parts, then all the imaginary ones.
 
 from typing import Any
 
-import numba
 import numpy as np
 
 from earmark.hearing.aligned import aligned
+from earmark.kernel import inner, kernel
 
 _LANES = 16
 _ROW = 2 * _LANES
+_PIECE = 256  # samples of each window that are put side by side at once, within the nearest cache
 
 
 class BandPowers:
@@ -29,35 +30,43 @@ class BandPowers:
             raise ValueError(f"no transform of {size} samples with weights of shape {weights.shape}")
         self._taper, self._bands = taper.astype(np.float32), len(weights)
         self._turns = np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
-        # The passes leave the bins with their digits reversed.
-        self._places = _ROW * np.resize(np.arange(size // 4).reshape([4] * passes).T, size // 2 + 1)
-        bands, bins = np.nonzero(weights)
-        # The bands take turns, so that no sum waits for the one before.
-        order = np.argsort(np.arange(len(bands)) - np.searchsorted(bands, bands), kind="stable")
-        self._terms = np.column_stack([bands, bins])[order]
-        self._weights, self._bins = (weights[bands, bins][order] / 4).astype(np.float32), bins.max() + 1
+        # The passes leave the bins with their digits reversed, and `_powers` leaves them in fours.
+        self._places = _ROW * np.resize(np.arange(size // 4).reshape([4] * passes).T, size // 4 + 1)
+        low, rows = np.arange(size // 8 + 1), np.empty(size // 2 + 1, np.int64)
+        rows[np.ravel([low, size // 2 - low, size // 4 - low, size // 4 + low], "F")] = range(4 * len(low))
+        self._terms, self._weights = _in_fours(weights / 4, _LANES * rows)
 
     def __call__(self, signal: np.ndarray, starts: np.ndarray) -> np.ndarray:
         """Return `(windows, bands)` for the windows of a float32 `signal` that begin at `starts`."""
         if starts.min() < 0 or starts.max() + len(self._taper) > len(signal):
             raise ValueError("a window lies outside the signal")
-        groups = np.zeros((-(-len(starts) // _LANES), _LANES), np.uint64)
+        groups = np.zeros((-(-len(starts) // _LANES), _LANES), np.int64)
         groups.ravel()[: len(starts)] = starts
         powers = np.zeros((len(groups), self._bands, _LANES), np.float32)
         x, y = (aligned(np.empty, len(self._taper) * _LANES) for _ in range(2))
-        design = self._taper, self._turns, self._places, self._bins, self._terms, self._weights
+        design = self._taper, self._turns, self._places, self._terms, self._weights
         _band_powers(signal, groups, *design, x, y, powers)
         return powers.swapaxes(1, 2).reshape(groups.size, -1)[: len(starts)]
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+def _in_fours(weights: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the sums' terms, each as the `places` of four bins and then a band, and those bins' weights."""
+    bands, bins = np.nonzero(weights)
+    turn, column = np.divmod(np.arange(len(bands)) - np.searchsorted(bands, bands), 4)
+    # The bands take turns, so that no sum waits for the one before.
+    keys, term = np.unique(turn * len(weights) + bands, return_inverse=True)
+    terms, factors = np.zeros((len(keys), 5), np.uint64), np.zeros((len(keys), 4), np.float32)
+    terms[term, column], terms[term, 4], factors[term, column] = places[bins], bands, weights[bands, bins]
+    return terms, factors
+
+
+@kernel(fastmath={"contract"})
 def _band_powers(
     signal: np.ndarray,
     starts: np.ndarray,
     taper: np.ndarray,
     turns: np.ndarray,
     places: np.ndarray,
-    used_bins: int,
     terms: np.ndarray,
     weights: np.ndarray,
     x: np.ndarray,
@@ -65,35 +74,48 @@ def _band_powers(
     powers: np.ndarray,
 ) -> None:
     # Not the constant, or the compiler unrolls loops over the lanes instead of vectorising them.
-    lanes, half = starts.shape[1], len(taper) // 2
+    lanes = starts.shape[1]
     for group in range(len(starts)):
-        for index in range(len(taper)):
-            weight = taper[index]
-            for lane in range(_LANES):
-                x[np.uint64(index * _LANES + lane)] = weight * signal[starts[group, lane] + np.uint64(index)]
+        _side_by_side(signal, starts[group], taper, y, x)
         done: Any = np.int64(1)  # a plain 1 would have `_pass` compiled twice
-        while 2 * done < half:
+        while 4 * done < len(taper):
             _pass(x, y, turns, done, lanes)
             x, y, done = y, x, 4 * done
-        # A last pass of radix 2 gives a value and its mirror image, which give twice the window's bin.
-        for index in range(used_bins):
-            at, mirror, far, turn = places[index], places[half - index], half * _LANES, turns[index]
-            sign = np.float32(1 if index & (half // 2) == 0 else -1)
-            mirror_sign = np.float32(1 if -index & (half // 2) == 0 else -1)
-            for lane in range(lanes):
-                a, b = _get(x, at + lane), _get(x, at + far + lane)
-                c, d = _get(x, mirror + lane), _get(x, mirror + far + lane)
-                a = complex(a.real + sign * b.real, a.imag + sign * b.imag)
-                c = complex(c.real + mirror_sign * d.real, -c.imag - mirror_sign * d.imag)
-                a = a + c + complex(a.imag - c.imag, c.real - a.real) * turn
-                y[np.uint64(index * _LANES + lane)] = a.real * a.real + a.imag * a.imag
+        _powers(x, y, turns, places, lanes)
         for term in range(len(terms)):
-            band, at, weight = np.uint64(terms[term, 0]), terms[term, 1] * _LANES, weights[term]
-            for lane in range(lanes):
-                powers[group, band, lane] += weight * y[np.uint64(at + lane)]
+            a, b, c, d, band = terms[term, 0], terms[term, 1], terms[term, 2], terms[term, 3], terms[term, 4]
+            p, q, r, s = weights[term, 0], weights[term, 1], weights[term, 2], weights[term, 3]
+            for lane in range(np.uint64(lanes)):
+                powers[group, band, lane] += (p * y[a + lane] + q * y[b + lane]) + (
+                    r * y[c + lane] + s * y[d + lane]
+                )
 
 
-@numba.njit(fastmath={"contract"})
+# Unsigned indices spare the test for negative ones, which would stop the loops from being vectorised.
+@inner
+def _side_by_side(
+    signal: np.ndarray, starts: np.ndarray, taper: np.ndarray, fours: np.ndarray, rows: np.ndarray
+) -> None:
+    """Taper the windows into `rows`. Interleaving by fours, twice, moves whole vectors at a time."""
+    piece = len(taper) if len(taper) < _PIECE else _PIECE
+    for first in range(0, len(taper), piece):
+        for part in range(4):
+            a, b, c, d = starts[part], starts[part + 4], starts[part + 8], starts[part + 12]
+            for index in range(piece):
+                at, out = first + index, 4 * (part * piece + index)
+                weight = taper[np.uint64(at)]
+                fours[np.uint64(out)] = weight * signal[np.uint64(a + at)]
+                fours[np.uint64(out + 1)] = weight * signal[np.uint64(b + at)]
+                fours[np.uint64(out + 2)] = weight * signal[np.uint64(c + at)]
+                fours[np.uint64(out + 3)] = weight * signal[np.uint64(d + at)]
+        for index in range(4 * piece):
+            for part in range(4):
+                rows[np.uint64(_LANES * first + 4 * index + part)] = fours[
+                    np.uint64(4 * piece * part + index)
+                ]
+
+
+@inner
 def _pass(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int) -> None:
     """Split each of `done` interleaved transforms in `x` into four in `y`."""
     quarter = len(x) // 4
@@ -110,17 +132,45 @@ def _pass(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int
             )
             a, b, c, d = a + c, b + d, a - c, complex(b.imag - d.imag, d.real - b.real)
             _put(y, out, a + b)
-            _put(y, out + _ROW, (c + d) * once)
-            _put(y, out + 2 * _ROW, (a - b) * twice)
-            _put(y, out + 3 * _ROW, (c - d) * thrice)
+            _put(y, out + _ROW, _times(c + d, once))
+            _put(y, out + 2 * _ROW, _times(a - b, twice))
+            _put(y, out + 3 * _ROW, _times(c - d, thrice))
 
 
-# Unsigned indices spare the test for negative ones, which would stop the loops from being vectorised.
-@numba.extending.register_jitable
+@inner
+def _powers(x: np.ndarray, y: np.ndarray, turns: np.ndarray, places: np.ndarray, lanes: int) -> None:
+    """Make the last pass, of radix 2, and put four times the power of each of the windows' bins in `y`."""
+    far = len(x) // 2
+    for index in range(len(turns) // 8 + 1):
+        other, sign = len(turns) // 4 - index, np.float32(1 if index else -1)
+        low, high, turn, other_turn = places[index], places[other], turns[index], turns[other]
+        for lane in range(lanes):
+            a, b = _get(x, low + lane), _get(x, low + far + lane)
+            c, d = _get(x, high + lane), _get(x, high + far + lane)
+            d, out = complex(sign * d.real, sign * d.imag), 2 * index * _ROW + lane
+            _put(y, out, _mirrored_powers(a + b, c - d, turn))
+            _put(y, out + _ROW, _mirrored_powers(c + d, a - b, other_turn))
+
+
+@inner
+def _mirrored_powers(value: complex, mirror: complex, turn: complex) -> complex:
+    """Return the powers of two bins, as two parts, from two values that lie as far from either end."""
+    even = complex(value.real + mirror.real, value.imag - mirror.imag)
+    odd = _times(complex(value.imag + mirror.imag, mirror.real - value.real), turn)
+    low, high = even + odd, even - odd
+    return complex(low.real * low.real + low.imag * low.imag, high.real * high.real + high.imag * high.imag)
+
+
+@inner
+def _times(a: complex, b: complex) -> complex:
+    return complex(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real)
+
+
+@inner
 def _get(rows: np.ndarray, at: int) -> complex:
     return complex(rows[np.uint64(at)], rows[np.uint64(at + _LANES)])
 
 
-@numba.extending.register_jitable
+@inner
 def _put(rows: np.ndarray, at: int, value: complex) -> None:
     rows[np.uint64(at)], rows[np.uint64(at + _LANES)] = value.real, value.imag

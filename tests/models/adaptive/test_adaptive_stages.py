@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import numpy as np
 import pytest
 from scipy.stats import wasserstein_distance
@@ -9,7 +11,7 @@ from earmark.models.adaptive.habituation import Habituation
 from earmark.models.adaptive.network import product
 from earmark.models.adaptive.opening import lead_in
 from earmark.models.adaptive.spectra import EDGES_HZ, RATE, Analyser
-from earmark.models.adaptive.views import COLUMNS, INSTANT
+from earmark.models.adaptive.views import COLUMNS, INSTANT, TONE
 from earmark.study.validation.probes import coloured, note
 
 SETTINGS = earmark.load_config().adaptive.background
@@ -34,7 +36,11 @@ def test_a_tone_falls_in_its_band(hz):
 )
 def test_the_statistics_are_those_of_the_lagged_past_or_of_what_follows_the_opening(step, stretches):
     spectra = Analyser().push(coloured(np.random.default_rng(0), 9))
-    comparisons, known = rows.Background(SETTINGS, lead_in(spectra)).push(spectra)
+    pieces = []
+    known = rows.Background(SETTINGS, lead_in(spectra)).push(
+        spectra, lambda piece: pieces.append(deepcopy(piece[1:]))
+    )
+    comparisons, loudness = map(np.concatenate, zip(*pieces, strict=True))
     levels = 10 * np.log10(spectra.quick.reshape(-1, 4, 32, 3).sum(axis=3).mean(axis=1))
     past = np.array([levels[8 * each :][:8] for each in stretches])
     weights = np.repeat(1 - np.arange(len(past)) / 28, 8)
@@ -49,6 +55,9 @@ def test_the_statistics_are_those_of_the_lagged_past_or_of_what_follows_the_open
         rows.JUST_BEFORE: levels[step - 2],
     }
     assert known[step] == len(past)
+    tones = comparisons[step, : rows.NOW + 1, COLUMNS[TONE]]
+    for row in set(range(rows.NOW + 1)) - {rows.SPREAD}:
+        np.testing.assert_allclose(loudness[step, row], 10 ** (tones[row] / 40), rtol=1e-5)
     for row, values in expected.items():
         np.testing.assert_allclose(comparisons[step, row, COLUMNS[INSTANT]], values, atol=1e-3)
 

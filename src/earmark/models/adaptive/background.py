@@ -1,11 +1,15 @@
 """What the last few seconds lead a listener to expect, band by band."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
-from earmark.models.adaptive.kernel import kernel
+from earmark.hearing.aligned import aligned
+from earmark.kernel import kernel
 from earmark.models.adaptive.opening import LEAD_IN_STEPS, OPENING_STEPS
 from earmark.models.adaptive.settings import BackgroundSettings
-from earmark.models.adaptive.spectra import STEP_S, Spectra, decibels
+from earmark.models.adaptive.spectra import BANDS, STEP_S, Spectra, decibels
 from earmark.models.adaptive.tail import Tail
 from earmark.models.adaptive.views import (
     COLUMNS,
@@ -21,7 +25,9 @@ from earmark.models.adaptive.views import (
 
 # The rows of a comparison, all in dB: the background's statistics, then the sound now and a moment ago.
 MEAN, SPREAD, PEAK, TROUGH, THIRD_PEAK, NOW, JUST_BEFORE, RECENT_PEAK = range(8)
-_ROWS = 8
+# Of a comparison. A kernel that asserts it is compiled with constant strides, and is quicker.
+SHAPE = (8, WIDTH)
+_PIECE = 32  # steps whose comparisons stay in the processor's cache while they are read
 # The past is kept as the statistics of stretches of this many steps, so a long memory costs little.
 STRETCH = 8
 _AHEAD = 4  # stretches: the opening is judged against what comes at least this much later
@@ -31,12 +37,15 @@ _HUSH_DB, _SETTLED_STEPS = 20.0, 22
 _SPARE = [0, 1]  # the slots of the lead-in's last stretches
 _FIRST_PAST = len(_SPARE) + OPENING_STEPS // STRETCH
 _RELEASE = np.float32(STEP_S / 0.8)  # how fast the recent peak sinks back
+_ROOT = np.float32(np.log(10) / 40)  # the logarithm of the fourth root of 1 dB
 
 
-def loudness(comparisons: np.ndarray) -> np.ndarray:
-    """Return the fourth root of the power in the `TONE` view's rows up to `NOW`."""
-    levels = comparisons[:, : NOW + 1, COLUMNS[TONE]] * np.float32(np.log(10) / 40)
-    return np.exp(levels, out=levels)
+class Comparisons(NamedTuple):
+    """A few steps beside their backgrounds. The arrays are used again for the next few."""
+
+    steps: slice  # among those that were pushed
+    levels: np.ndarray  # (steps, *SHAPE)
+    loudness: np.ndarray  # (steps, rows up to `NOW`, BANDS): the fourth root of the `TONE` view's power
 
 
 class Background:
@@ -48,35 +57,46 @@ class Background:
         self._memory = round(settings.memory_s / STEP_S / STRETCH)
         self._ranges_db = decibels(audible_shares(settings.range_db))
         self._viewer = Viewer(settings.range_db)
-        levels = self._viewer.push(lead_in.then(lead_in))[LEAD_IN_STEPS:]
+        levels = np.empty((2 * LEAD_IN_STEPS, WIDTH), np.float32)
+        levels = self._viewer.push(lead_in.then(lead_in), levels)[LEAD_IN_STEPS:]
         self._levels, self._recent = Tail(levels), levels.max(axis=0)
         # The first slots of `_stretches` hold the lead-in's end and the opening. The rest hold the past.
         self._stretches = np.zeros((_FIRST_PAST, 4, WIDTH), np.float32)
         _summarise(levels, STRETCH * np.arange(1, 1 + len(_SPARE)), self._stretches)
         self._opening: list[int] = []
-        self._usual = np.empty((1, THIRD_PEAK + 1, WIDTH), np.float32)
+        self._usual = np.zeros((1, THIRD_PEAK + 1, WIDTH), np.float32)
         self._steps = self._known = 0
+        self._compared = aligned(np.empty, _PIECE, *SHAPE), aligned(np.empty, _PIECE, NOW + 1, BANDS)
 
-    def push(self, spectra: Spectra) -> tuple[np.ndarray, np.ndarray]:
-        """Return `(steps, rows, WIDTH)` comparisons, and how many stretches each was made with.
+    def push(self, spectra: Spectra, *readers: Callable[[Comparisons], None]) -> np.ndarray:
+        """Give `readers` the comparisons, piece by piece. Return how many stretches each was made with.
 
         The first call must bring the whole opening.
         """
-        levels, steps = self._levels.extended(self._viewer.push(spectra)), len(spectra.sharp)
+        steps = len(spectra.sharp)
+        levels, latest = self._levels.room(steps)
+        self._viewer.push(spectra, latest)
         if not self._steps:
             opening = np.arange(min(steps, OPENING_STEPS) // STRETCH)
             _summarise(levels, LEAD_IN_STEPS + STRETCH * opening, self._stretches[len(_SPARE) :])
             self._opening = (len(_SPARE) + opening).tolist()
         # The background is renewed as each stretch begins. Until the first, the latest one holds.
         renewals = np.arange(-self._steps % STRETCH, steps, STRETCH)
-        usual, known = self._renewed(levels, renewals) if len(renewals) else (self._usual, [self._known])
+        usual, known = (
+            self._renewed(levels, renewals) if len(renewals) else (self._usual, np.array([self._known]))
+        )
         which = np.searchsorted(renewals, np.arange(steps), side="right")
-        comparisons = np.empty((steps, _ROWS, WIDTH), np.float32)
-        _compare(levels, usual, which, self._recent, self._ranges_db, comparisons)
+        roots = [np.exp(_ROOT * each[..., COLUMNS[TONE]]) for each in (latest, usual)]
+        for first in range(0, steps, _PIECE):
+            compared, loudness = (each[: steps - first] for each in self._compared)
+            _compare(levels, usual, *roots, which, first, self._recent, self._ranges_db, compared, loudness)
+            piece = Comparisons(slice(first, first + _PIECE), compared, loudness)
+            for read in readers:
+                read(piece)
         self._usual, self._known, self._steps = usual[-1:], known[-1], self._steps + steps
-        return comparisons, np.array(known, np.float32)[which]
+        return known[which].astype(np.float32)
 
-    def _renewed(self, levels: np.ndarray, renewals: np.ndarray) -> tuple[np.ndarray, list[int]]:
+    def _renewed(self, levels: np.ndarray, renewals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the statistics so far and from each of these steps on, and how many stretches they pool."""
         ends = LEAD_IN_STEPS + renewals
         starts = ends[self._steps + renewals >= self._lag + STRETCH] - self._lag - STRETCH
@@ -87,25 +107,32 @@ class Background:
         hushes = (
             levels[ends[:, None] - 1 - np.arange(_SETTLED_STEPS), TOTALS].min(axis=1).astype(float) - _HUSH_DB
         )
-        lowest = stretches[:, TROUGH, TOTALS].tolist()
-        pooled, known = [], [self._known]
-        for index, hush in enumerate(hushes.tolist()):
-            stop = len(stretches) - (len(renewals) - 1 - index)
-            slots = list(range(max(stop - self._memory, _FIRST_PAST), stop))
-            number = (self._steps + STRETCH - 1) // STRETCH + index
-            if number < len(self._opening) or len(slots) < _FEWEST:
-                ahead = self._opening[number + _AHEAD :]
-                borrowed = ahead if len(ahead) + len(slots) >= _FEWEST else _SPARE + ahead
-                # What follows a silence is no guide to the silence.
-                highest = max((stretches[slot, PEAK, TOTALS] for slot in slots), default=np.inf)
-                slots = [slot for slot in borrowed if lowest[slot] < highest + _HUSH_DB] + slots
-            slots = [slot for slot in slots if lowest[slot] >= hush] or slots[-1:]
-            pooled += slots[::-1]
-            known.append(len(slots))
+        # Each row names the stretches that a renewal may pool, newest first: the past, then the opening.
+        numbers = (self._steps + STRETCH - 1) // STRETCH + np.arange(len(renewals))
+        slots = np.empty((len(renewals), self._memory + _FIRST_PAST), np.int64)
+        slots[:, : self._memory] = (
+            len(stretches) - 1 - (numbers[-1] - numbers[:, None]) - np.arange(self._memory)
+        )
+        slots[:, self._memory :] = np.arange(_FIRST_PAST)[::-1]
+        pooled = slots >= _FIRST_PAST
+        for row in np.flatnonzero((numbers < len(self._opening)) | (pooled.sum(axis=1) < _FEWEST)):
+            pooled[row, -1 - self._borrowed(numbers[row], slots[row, pooled[row]])] = True
+        newest = pooled.argmax(axis=1)
+        pooled &= stretches[slots.clip(0), TROUGH, TOTALS] >= hushes[:, None]
+        pooled[np.arange(len(pooled)), newest] |= ~pooled.any(axis=1)
+        known = np.concatenate([[self._known], pooled.sum(axis=1)])
         usual = np.empty((len(known), *self._usual.shape[1:]), np.float32)
         usual[0] = self._usual
-        _combine(stretches, np.array(pooled, np.int64), np.array(known[1:]), self._memory, usual[1:])
+        _combine(stretches, slots[pooled], known[1:], self._memory, usual[1:])
         return usual, known
+
+    def _borrowed(self, number: int, past: np.ndarray) -> np.ndarray:
+        """Return the slots of the opening and the lead-in that stand in for too short a past."""
+        ahead = self._opening[number + _AHEAD :]
+        slots = np.array(ahead if len(ahead) + len(past) >= _FEWEST else _SPARE + ahead, int)
+        # What follows a silence is no guide to the silence.
+        highest = self._stretches[past, PEAK, TOTALS].max() if len(past) else np.inf
+        return slots[self._stretches[slots, TROUGH, TOTALS] < highest + _HUSH_DB]
 
 
 @kernel
@@ -173,15 +200,21 @@ def _combine(
 def _compare(
     levels: np.ndarray,
     usuals: np.ndarray,
+    roots: np.ndarray,
+    usual_roots: np.ndarray,
     which: np.ndarray,
+    first: int,
     recent: np.ndarray,
     ranges_db: np.ndarray,
     comparisons: np.ndarray,
+    loudness: np.ndarray,
 ) -> None:
-    """Set the last rows of `levels` each beside its background, with both raised to what is audible now."""
-    floor, before = np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32)
-    for step in range(len(comparisons)):
-        now, usual, out = len(levels) - len(comparisons) + step, usuals[which[step]], comparisons[step]
+    """Set the steps from `first` each beside its background, with both raised to what is audible now."""
+    assert comparisons.shape[1:] == SHAPE
+    floor, before = np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
+    for index in range(len(comparisons)):
+        step = first + index
+        now, usual, out = LEAD_IN_STEPS + step, usuals[which[step]], comparisons[index]
         for view in range(len(SPANS)):
             total, then = TOTALS + view, now - SPANS[view] - 1
             loud = max(max(levels[now, total], usual[MEAN, total]), usual[PEAK, total] - np.float32(30))
@@ -203,3 +236,8 @@ def _compare(
             out[NOW, column] = max(levels[now, column], floor[column])
             out[JUST_BEFORE, column] = max(before[column], floor[column])
             out[RECENT_PEAK, column] = max(recent[column], floor[column])
+        least = np.exp(_ROOT * floor[STARTS[TONE]])
+        for row in range(NOW + 1):
+            source = roots[step] if row == NOW else usual_roots[which[step], row]
+            for band in range(BANDS):
+                loudness[index, row, band] = max(source[band], least)

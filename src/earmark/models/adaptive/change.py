@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from earmark.models.adaptive.background import MEAN, NOW, PEAK, THIRD_PEAK, TROUGH
-from earmark.models.adaptive.kernel import kernel
+from earmark.kernel import inner, kernel
+from earmark.models.adaptive.background import MEAN, NOW, PEAK, SHAPE, THIRD_PEAK, TROUGH, Comparisons
+from earmark.models.adaptive.focus import Location
 from earmark.models.adaptive.spectra import BANDS, CENTRES_HZ, LOW_CUT_HZ
 from earmark.models.adaptive.views import BRIEF, GROUPS, INSTANT, NOTE, STARTS, TOTALS
 
@@ -24,26 +25,33 @@ _LOSS_GAIN = 4  # even a full stop takes away only what the troughs had left
 _INSTANT, _BRIEF, _NOTE = (int(STARTS[view]) for view in (INSTANT, BRIEF, NOTE))
 
 
-def described(
-    comparisons: np.ndarray, loudness: np.ndarray, falling: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each feature's share of a step's change, its size and its weight.
+class Change:
+    """Reads the comparisons of some steps, after their `location` has."""
 
-    The size is in dB beyond the background's extremes. The weight is the power that the change adds or takes
-    away, as a part of the background's.
-    """
-    share, sizes = (
-        np.empty((len(falling), len(FEATURES)), np.float32),
-        np.empty((2, len(falling)), np.float32),
-    )
-    _describe(comparisons, loudness, falling, share, sizes)
-    return share, sizes[0], sizes[1]
+    def __init__(self, location: Location) -> None:
+        self._falling = location.falling
+        self.share = np.empty((len(self._falling), len(FEATURES)), np.float32)  # each feature's
+        self.size_db = np.empty(len(self._falling), np.float32)  # beyond the background's extremes
+        # The power that it adds or takes away, as a part of the background's.
+        self.weight = np.empty_like(self.size_db)
+
+    def read(self, piece: Comparisons) -> None:
+        at = piece.steps
+        _describe(
+            piece.levels, piece.loudness, self._falling[at], self.share[at], self.size_db[at], self.weight[at]
+        )
 
 
 @kernel
 def _describe(
-    comparisons: np.ndarray, roots: np.ndarray, falling: np.ndarray, share: np.ndarray, sizes: np.ndarray
+    comparisons: np.ndarray,
+    roots: np.ndarray,
+    falling: np.ndarray,
+    share: np.ndarray,
+    size_db: np.ndarray,
+    weight: np.ndarray,
 ) -> None:
+    assert comparisons.shape[1:] == SHAPE
     zero, half = np.float32(0), np.float32(0.5)
     for step in range(len(comparisons)):
         rows = comparisons[step]
@@ -68,7 +76,7 @@ def _describe(
             usual += _WEIGHTS[band] * roots[step, MEAN, band] ** 4
             gained += _WEIGHTS[band] * max(power - roots[step, THIRD_PEAK, band] ** 4, zero)
             gone += _WEIGHTS[band] * max(roots[step, TROUGH, band] ** 4 - power, zero)
-        sizes[1, step] = max(gained, np.float32(_LOSS_GAIN) * gone) / usual
+        weight[step] = max(gained, np.float32(_LOSS_GAIN) * gone) / usual
         share[step, LOUDNESS], share[step, PITCH] = loudness, np.sqrt(np.sqrt(half * pitch))
         share[step, TIMBRE], lost = (
             1.5 * np.sqrt(timbre / GROUPS),
@@ -81,7 +89,7 @@ def _describe(
         rise += in_one_band * max(1 - loudness / _KNEE_DB, 0.0)
         size = rise + 0.5 * lost + 0.15 * (share[step, PITCH] + share[step, TIMBRE])
         # A partial can only stand so far out of its valley, but the spectrum can always move further.
-        sizes[0, step] = size + _DB_A_BAND * _moved(roots[step, NOW], roots[step, PEAK])
+        size_db[step] = size + _DB_A_BAND * _moved(roots[step, NOW], roots[step, PEAK])
         # A sound that exceeds nothing is still louder than the mean.
         share[step, LOUDNESS] += (
             0.05 * max(rows[NOW, TOTALS + BRIEF] - rows[MEAN, TOTALS + BRIEF], zero) + 1e-3
@@ -94,7 +102,7 @@ def _describe(
             share[step, feature] /= total
 
 
-@kernel
+@inner
 def _moved(now: np.ndarray, before: np.ndarray) -> float:
     """Return how many bands the power must travel to turn one spectrum into the other, on average.
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.models.adaptive.background import NOW, PEAK, TROUGH, Background, loudness
-from earmark.models.adaptive.change import described
-from earmark.models.adaptive.focus import Location, Locator
-from earmark.models.adaptive.measures import Measures
+from earmark.models.adaptive.background import NOW, PEAK, TROUGH, Background
+from earmark.models.adaptive.change import Change
+from earmark.models.adaptive.focus import Dater, Location
+from earmark.models.adaptive.measures import Deviances, Measures
 from earmark.models.adaptive.opening import Opening, lead_in
 from earmark.models.adaptive.settings import BackgroundSettings
 from earmark.models.adaptive.spectra import SILENCE_DB, Spectra, heard_s
-from earmark.models.adaptive.views import INSTANT, NOTE, TOTALS
+from earmark.models.adaptive.views import INSTANT, NOTE
 
 
 class Contrasts(NamedTuple):
@@ -20,9 +20,8 @@ class Contrasts(NamedTuple):
     spectra: Spectra
     time: np.ndarray  # how much sound has been heard, in s
     focus: Location
-    share: np.ndarray  # this and the next two are as `described` gives them
-    size_db: np.ndarray
-    weight: np.ndarray
+    moments: np.ndarray  # as `Dater` gives them
+    change: Change
     measures: np.ndarray
     void: np.ndarray  # there is nothing to judge
 
@@ -40,15 +39,15 @@ class Contraster:
             return None
         if not self._steps:
             before = lead_in(spectra)
-            self._background, self._locator = Background(self._settings, before), Locator(before)
+            self._background, self._dater = Background(self._settings, before), Dater(before)
         time = heard_s(self._steps + np.arange(len(spectra.sharp), dtype=float))
         self._steps += len(time)
-        comparisons, known = self._background.push(spectra)
-        self.quietest_db = float(comparisons[-1, TROUGH, TOTALS + INSTANT])
-        roots = loudness(comparisons)
-        focus = self._locator.push(spectra, comparisons, roots)
-        change = described(comparisons, roots, focus.falling)
-        silent = np.maximum(*comparisons[:, [NOW, PEAK], TOTALS + NOTE].T) < SILENCE_DB + 50
+        focus, deviances = Location(len(time)), Deviances(len(time))
+        change = Change(focus)
+        known = self._background.push(spectra, focus.read, change.read, deviances.read)
+        self.quietest_db = float(deviances.totals[-1, TROUGH, INSTANT])
+        silent = np.maximum(*deviances.totals[:, [NOW, PEAK], NOTE].T) < SILENCE_DB + 50
         # What has not been heard yet cannot be missed: a quiet start is no gap.
         void = silent | (focus.falling & (time < self._background.first_past_s))
-        return Contrasts(spectra, time, focus, *change, self._measures.push(comparisons, known), void)
+        moments, measures = self._dater.push(spectra, focus), self._measures.push(deviances, known)
+        return Contrasts(spectra, time, focus, moments, change, measures, void)

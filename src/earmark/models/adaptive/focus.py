@@ -1,11 +1,9 @@
 """What stood out in a step: in which bands, and at which moments."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from earmark.models.adaptive.background import MEAN, NOW, PEAK, SPREAD, TROUGH
-from earmark.models.adaptive.kernel import kernel
+from earmark.kernel import kernel
+from earmark.models.adaptive.background import MEAN, NOW, PEAK, SHAPE, SPREAD, TROUGH, Comparisons
 from earmark.models.adaptive.spectra import BANDS, EDGES_HZ, FRAMES_A_STEP, QUICK_BANDS, Spectra
 from earmark.models.adaptive.tail import Tail
 from earmark.models.adaptive.views import GROUPS, INSTANT, NOTE, STARTS, TONE, TOTALS
@@ -20,27 +18,33 @@ _DIP = 0.4  # of a trace, 16 dB: a shallower fall counts in part, or a fade woul
 _INSTANT, _TONE, _NOTE = (int(STARTS[view]) for view in (INSTANT, TONE, NOTE))
 
 
-class Location(NamedTuple):
-    moments: np.ndarray  # (steps, REACH), from 0 to 1: how far each of the latest frames belongs to it
-    band_hz: np.ndarray  # (steps, 2)
-    regions: np.ndarray  # (steps, REGIONS), the part of it that lies in each, from low to high
-    pattern: np.ndarray  # (steps, QUICK_BANDS), a unit vector by which to know it again; 0 for a loss
-    falling: np.ndarray  # (steps,), whether the change is a loss of sound
+class Location:
+    """Reads the comparisons of some steps, and keeps in which bands each step's change lies."""
+
+    def __init__(self, steps: int) -> None:
+        self.weights = np.empty((steps, QUICK_BANDS), np.float32)  # each band's part of it
+        self.band_hz = np.empty((steps, 2), np.float32)
+        self.regions = np.zeros((steps, REGIONS), np.float32)  # their parts of it, from low to high
+        # A unit vector by which to know it again; 0 for a loss.
+        self.pattern = np.empty((steps, QUICK_BANDS), np.float32)
+        self.falling = np.empty(steps, bool)  # whether it is a loss of sound
+
+    def read(self, piece: Comparisons) -> None:
+        at = piece.steps
+        found = self.weights[at], self.band_hz[at], self.regions[at], self.pattern[at], self.falling[at]
+        _locate(piece.levels, piece.loudness, *found)
 
 
-class Locator:
+class Dater:
     def __init__(self, lead_in: Spectra) -> None:
         self._quick = Tail(lead_in.quick.reshape(-1, QUICK_BANDS)[-_TRACE:])
 
-    def push(self, spectra: Spectra, comparisons: np.ndarray, loudness: np.ndarray) -> Location:
-        steps = len(comparisons)
-        moments, band_hz, regions, pattern, weights = (
-            np.zeros((steps, width), np.float32) for width in (REACH, 2, REGIONS, QUICK_BANDS, QUICK_BANDS)
-        )
-        falling = np.empty(steps, bool)
-        _locate(comparisons, loudness, weights, band_hz, regions, pattern, falling)
-        _date(self._quick.extended(spectra.quick.reshape(-1, QUICK_BANDS)), weights, falling, moments)
-        return Location(moments, band_hz, regions, pattern, falling)
+    def push(self, spectra: Spectra, location: Location) -> np.ndarray:
+        """Return `(steps, REACH)`, from 0 to 1: how far each of the latest frames belongs to the change."""
+        moments = np.empty((len(spectra.quick), REACH), np.float32)
+        quick = self._quick.extended(spectra.quick.reshape(-1, QUICK_BANDS))
+        _date(quick, location.weights, location.falling, moments)
+        return moments
 
 
 @kernel
@@ -54,6 +58,7 @@ def _locate(
     falling: np.ndarray,
 ) -> None:
     """Weigh each band by how far it lies beyond its background, and by the `loudness` of either."""
+    assert comparisons.shape[1:] == SHAPE
     zero, some = np.float32(0), np.float32(0.25)
     changes = np.empty((3, TOTALS), np.float32)
     rises, falls, excess = changes[0], changes[1], changes[2]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.models.adaptive.kernel import kernel
+from earmark.kernel import kernel
 from earmark.models.adaptive.opening import OPENING_STEPS
 from earmark.models.adaptive.spectra import EDGES_HZ, FRAME_S, FRAMES_A_STEP, QUICK_BANDS, Spectra, decibels
 from earmark.models.adaptive.swell import Swell
@@ -48,14 +48,15 @@ class Separator:
 
     def push(self, spectra: Spectra) -> Foreground:
         power = _smoothed(self._quick.extended(spectra.quick.reshape(-1, QUICK_BANDS)))
-        levels = self._levels.extended(decibels(power))
+        levels, latest = self._levels.room(len(power))
+        decibels(power, latest)
         excess, pooled = np.empty_like(power), np.empty((2, len(power)), np.float32)
         heights = np.zeros((len(spectra.quick), QUICK_BANDS), np.float32)
         _separate(
-            levels, levels.max(axis=1), self._frames, self._state, self._peak, power, excess, pooled, heights
+            levels, _highest(levels), self._frames, self._state, self._peak, power, excess, pooled, heights
         )
         self._frames += len(power)
-        level_db = excess.max(axis=1)
+        level_db = _highest(excess)
         _part(level_db, pooled[1], self._parting)
         return Foreground(power, level_db, pooled[0], pooled[1], self._swell.push(heights))
 
@@ -65,6 +66,10 @@ def _smoothed(quick: np.ndarray) -> np.ndarray:
     power = np.empty((len(quick) - 2, QUICK_BANDS), np.float32)
     _smooth(quick, power)
     return power
+
+
+def _highest(rows: np.ndarray) -> np.ndarray:
+    return np.maximum.reduceat(rows.ravel(), np.arange(0, rows.size, QUICK_BANDS))
 
 
 @kernel

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from earmark.models.adaptive.kernel import kernel
+from earmark.hearing.aligned import aligned
+from earmark.kernel import inner, kernel
 from earmark.models.adaptive.spectra import STEP_S
 
 _KEPT = 512  # of the steps that stood out; a power of two
@@ -14,7 +15,7 @@ _NEGLIGIBLE = 0.03  # in a pattern
 class Habituation:
     def __init__(self, memory_s: float, width: int) -> None:
         self._rate = STEP_S / memory_s
-        self._patterns = np.zeros((width, _KEPT), np.float32)
+        self._patterns = aligned(np.zeros, width, _KEPT)
         self._heard = np.zeros(_KEPT, np.int64)
         self._counts = np.zeros(2, np.int64)
 
@@ -39,29 +40,34 @@ def _recall(
     hearings: np.ndarray,
 ) -> None:
     """`kept` is a ring of patterns, `heard` their steps, and `counts` the steps and patterns so far."""
-    cosines = np.empty(_KEPT, np.float32)
+    cosines, heights = np.empty(_KEPT, np.float32), np.empty(len(kept) + 3, np.float32)
+    bands = np.zeros(len(heights), np.uint64)
     for step in range(len(noticed)):
         now, stored = counts[0] + step, counts[1]
         if not noticed[step]:
             continue
         for slot in range(_KEPT):
             cosines[slot] = 0
+        count = 0
         for band in range(len(kept)):
-            height = patterns[step, band]
-            if height > _NEGLIGIBLE:
-                for slot in range(_KEPT):
-                    cosines[slot] += height * kept[band, slot]
+            bands[count], heights[count] = band, patterns[step, band]
+            count += heights[count] > _NEGLIGIBLE
+        heights[count : count + 3] = 0
+        # Four bands at once, since storing the sums takes longer than a term does.
+        for at in range(0, count, 4):
+            a, b, c, d = bands[at], bands[at + 1], bands[at + 2], bands[at + 3]
+            p, q, r, s = heights[at], heights[at + 1], heights[at + 2], heights[at + 3]
+            for slot in range(_KEPT):
+                cosines[slot] += p * kept[a, slot] + q * kept[b, slot] + r * kept[c, slot] + s * kept[d, slot]
         # Each earlier hearing counts once, by its most similar step. The present one does not count.
-        last, later, best, present = now, now, 0.0, True
+        last, later, best, present = now, now, np.float32(0), True
         for age in range(min(stored, _KEPT)):
-            slot = (stored - 1 - age) & (_KEPT - 1)
-            if later - heard[slot] > _PAUSE_STEPS or last - heard[slot] > _LONGEST_STEPS:
-                hearings[step] += _hearing(best, rate * (now - later))
-                last, best, present = heard[slot], 0.0, False
-            later = heard[slot]
-            if not present and cosines[slot] > best:
-                best = cosines[slot]
-        hearings[step] += _hearing(best, rate * (now - later))
+            slot = np.uint64((stored - 1 - age) & (_KEPT - 1))
+            if (later - heard[slot] > _PAUSE_STEPS) | (last - heard[slot] > _LONGEST_STEPS):
+                hearings[step] += 0 if present else _hearing(best, rate * (now - later))
+                last, best, present = heard[slot], np.float32(0), False
+            later, best = heard[slot], max(best, cosines[slot])
+        hearings[step] += 0 if present else _hearing(best, rate * (now - later))
         for band in range(len(kept)):
             kept[band, stored % _KEPT] = patterns[step, band]
         heard[stored % _KEPT] = now
@@ -69,6 +75,6 @@ def _recall(
     counts[0] += len(noticed)
 
 
-@kernel
+@inner
 def _hearing(cosine: float, age: float) -> float:
     return min((cosine - _UNLIKE) / (_ALIKE - _UNLIKE), 1.0) * np.exp(-age) if cosine > _UNLIKE else 0.0

@@ -62,13 +62,13 @@ class Judge:
 
     def push(self, contrasts: Contrasts) -> Judgements:
         settings = self._settings
-        spectra, time, focus, share, size_db, weight, measures, void = contrasts
+        spectra, time, focus, moments, change, measures, void = contrasts
         both = self._odds.extended(np.column_stack([self._event(measures), self._voice(measures)]))
         smooth = sum(part * both[first:][: len(time)] for first, part in enumerate(_SMOOTHING))
         odds, voice = np.maximum(smooth, both[-len(time) :] - _SURE_ODDS).T
         odds += _ODDS_A_VOICE * np.clip(voice, *_VOICE_RANGE) * ~focus.falling
         # A change that is small beside the whole sound must be clearer to count.
-        odds += _ODDS_A_WEIGHT * np.log(np.minimum(weight + _LEAST_WEIGHT, 1))
+        odds += _ODDS_A_WEIGHT * np.log(np.minimum(change.weight + _LEAST_WEIGHT, 1))
         odds[void] = _UNJUDGED
         foreground = self._separator.push(spectra)
         noticed = (odds > _NOTICED_ODDS) | (foreground.swell_db > _NOTICED_DB)
@@ -79,14 +79,13 @@ class Judge:
         deviance *= np.float32(settings.deviance_gain)
         # A deviant that the network does not take for new is described as the sequence saw it.
         deviant = deviance.any(axis=1) & (odds < 0)
-        share[deviant] = np.eye(len(FEATURES))[feature[deviant]]
+        change.share[deviant] = np.eye(len(FEATURES))[feature[deviant]]
         voicing = 0.5 + 0.5 * np.tanh(voice / 4)
         called = call(foreground.swell_db, voicing, freshness, odds, time, settings)
-        traits = np.column_stack([focus.regions, share, focus.moments.mean(axis=1)])
+        traits = np.column_stack([focus.regions, change.share, moments.mean(axis=1)])
         part, swell_db, called = (
-            each.astype(np.float32)[:, None] * focus.moments
-            for each in (build_up, foreground.swell_db, called)
+            each.astype(np.float32)[:, None] * moments for each in (build_up, foreground.swell_db, called)
         )
-        change = np.array([odds, size_db, freshness, voicing]).T
+        judged = np.array([odds, change.size_db, freshness, voicing]).T
         heard = np.array([foreground.level_db, foreground.excess_db, foreground.onset_db]).T
-        return Judgements(part, np.maximum(deviance, called), swell_db, change, traits, focus.band_hz, heard)
+        return Judgements(part, np.maximum(deviance, called), swell_db, judged, traits, focus.band_hz, heard)

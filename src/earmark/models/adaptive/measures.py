@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from earmark.kernel import kernel
 from earmark.models.adaptive.background import (
     JUST_BEFORE,
     MEAN,
     NOW,
     PEAK,
     RECENT_PEAK,
+    SHAPE,
     SPREAD,
     THIRD_PEAK,
     TROUGH,
+    Comparisons,
 )
-from earmark.models.adaptive.kernel import kernel
-from earmark.models.adaptive.partials import ECHOED, partials
+from earmark.models.adaptive.partials import ECHOED, Partials
 from earmark.models.adaptive.tail import Tail
 from earmark.models.adaptive.views import BRIEF, NOTE, STARTS, TONE, TOTALS, VIEWS
 
@@ -41,6 +43,21 @@ _RESTLESS, _RESTLESS_STEPS = 4.0, 100
 _HEADLINES = 3 * len(VIEWS) + len(ECHOED)
 
 
+class Deviances:
+    """Reads the comparisons of some steps, and keeps what their measures are made of."""
+
+    def __init__(self, steps: int) -> None:
+        self.pooled = np.empty((steps, len(VIEWS), _KINDS + 1, 3), np.float32)
+        self.regions = np.zeros((steps, 2, _REGIONS), np.float32)
+        self.totals = np.empty((steps, SHAPE[0], len(VIEWS)), np.float32)
+        self.partials = Partials(steps)
+
+    def read(self, piece: Comparisons) -> None:
+        _pool(piece.levels, self.pooled[piece.steps], self.regions[piece.steps])
+        self.totals[piece.steps] = piece.levels[:, :, TOTALS : TOTALS + len(VIEWS)]
+        self.partials.read(piece)
+
+
 class Measures:
     """Nothing here depends on the gain: every measure is a difference of levels."""
 
@@ -49,16 +66,12 @@ class Measures:
         self._restlessness = np.zeros(_HEADLINES, np.float32)
         self._steps = 0
 
-    def push(self, comparisons: np.ndarray, known: np.ndarray) -> np.ndarray:
-        """Return `(steps, measures)`, given what `Background.push` returns."""
-        steps = len(comparisons)
-        pooled = np.empty((steps, len(VIEWS), _KINDS + 1, 3), np.float32)
-        regions = np.zeros((steps, 2, _REGIONS), np.float32)
-        _pool(comparisons, pooled, regions)
-        totals = comparisons[:, :, TOTALS : TOTALS + TONE]
+    def push(self, deviances: Deviances, known: np.ndarray) -> np.ndarray:
+        """Return `(steps, measures)`. `known` is what `Background.push` returned."""
+        steps, pooled, totals = len(known), deviances.pooled, deviances.totals[:, :, :TONE]
         levels = totals[:, NOW : NOW + 1] - totals
         levels[:, SPREAD], levels[:, NOW] = totals[:, SPREAD], levels[:, MEAN] / totals[:, SPREAD]
-        fine = partials(comparisons)
+        fine = deviances.partials.measures()
         headlines = np.concatenate(
             [pooled[:, :, [ABOVE, JUMP, PARTIAL], RMS].reshape(steps, -1), fine[:, ECHOED]], axis=1
         )
@@ -67,13 +80,15 @@ class Measures:
         restlessness = np.empty_like(headlines)
         _follow(past, self._steps, self._restlessness, restlessness)
         self._steps += steps
-        parts = (pooled, levels, regions, fine, *echoes, restlessness, known)
-        return np.arcsinh(np.concatenate([part.reshape(steps, -1) for part in parts], axis=1))
+        parts = (pooled, levels, deviances.regions, fine, *echoes, restlessness, known)
+        measures = np.concatenate([part.reshape(steps, -1) for part in parts], axis=1)
+        return np.arcsinh(measures, out=measures)
 
 
 @kernel
 def _pool(comparisons: np.ndarray, pooled: np.ndarray, regions: np.ndarray) -> None:
     """Fill in each view's pooled deviances, then its texture, and the mean of `ABOVE` in each region."""
+    assert comparisons.shape[1:] == SHAPE
     deviance, weights = np.empty((_KINDS, TOTALS), np.float32), np.empty(TOTALS, np.float32)
     zero, one, half = np.float32(0), np.uint64(1), np.float32(0.5)
     for step in range(len(comparisons)):

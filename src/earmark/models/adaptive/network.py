@@ -13,9 +13,15 @@ _WRONG_WEIGHTS = "the weights do not fit the adaptive model's networks"
 
 def product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """Return `rows @ matrix` in small batches of one size: it starts no threads, and always rounds alike."""
-    batches = np.zeros((-(-len(rows) // _BATCH), _BATCH, len(matrix)), np.float32)
-    batches.reshape(-1, len(matrix))[: len(rows)] = rows
-    return (batches @ matrix).reshape(-1, matrix.shape[1])[: len(rows)]
+    whole = len(rows) // _BATCH * _BATCH
+    products = np.empty((-(-len(rows) // _BATCH), _BATCH, matrix.shape[1]), np.float32)
+    if whole:
+        np.matmul(rows[:whole].reshape(-1, _BATCH, len(matrix)), matrix, out=products[: whole // _BATCH])
+    if whole < len(rows):
+        rest = np.zeros((_BATCH, len(matrix)), np.float32)
+        rest[: len(rows) - whole] = rows[whole:]
+        np.matmul(rest, matrix, out=products[-1])
+    return products.reshape(-1, matrix.shape[1])[: len(rows)]
 
 
 def layer_names(network: str) -> list[str]:

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from earmark.models.adaptive.background import JUST_BEFORE, MEAN, NOW, THIRD_PEAK, TROUGH
-from earmark.models.adaptive.kernel import kernel
+from earmark.kernel import kernel
+from earmark.models.adaptive.background import JUST_BEFORE, MEAN, NOW, SHAPE, THIRD_PEAK, TROUGH, Comparisons
 from earmark.models.adaptive.network import product
 from earmark.models.adaptive.spectra import BANDS, CENTRES_HZ
-from earmark.models.adaptive.views import NOTE, STARTS, TONE
+from earmark.models.adaptive.views import NOTE, STARTS, TONE, TOTALS
 
 _REGIONS, _SIZE = 8, BANDS // 8
 _MEASURES = 9
@@ -31,18 +31,26 @@ _COMBS = _combs()
 ECHOED = np.r_[:_REGIONS, _MEASURES * _REGIONS + np.arange(_RANGES)]
 
 
-def partials(comparisons: np.ndarray) -> np.ndarray:
-    """Return `(steps, measures)` in dB, given what `Background.push` returns."""
-    steps = len(comparisons)
-    ripples = np.empty((steps, 2, _HARMONIC_BANDS), np.float32)
-    regions = np.empty((steps, _MEASURES, _REGIONS), np.float32)
-    _ripple(comparisons, ripples, regions)
-    matches = product(ripples.reshape(2 * steps, -1), _COMBS).reshape(steps, 2 * _RANGES, -1)
-    return np.concatenate([regions.reshape(steps, -1), 0.25 * matches.max(axis=2)], axis=1)
+class Partials:
+    """Reads the comparisons of some steps."""
+
+    def __init__(self, steps: int) -> None:
+        self._ripples = np.empty((steps, 2, _HARMONIC_BANDS), np.float32)
+        self._regions = np.empty((steps, _MEASURES * _REGIONS), np.float32)
+
+    def read(self, piece: Comparisons) -> None:
+        _ripple(piece.levels, self._ripples[piece.steps], self._regions[piece.steps])
+
+    def measures(self) -> np.ndarray:
+        """Return `(steps, measures)` in dB."""
+        matches = product(self._ripples.reshape(-1, _HARMONIC_BANDS), _COMBS).ravel()
+        best = np.maximum.reduceat(matches, np.arange(0, len(matches), _PITCHES // _RANGES))
+        return np.concatenate([self._regions, 0.25 * best.reshape(-1, 2 * _RANGES)], axis=1)
 
 
 @kernel
 def _ripple(comparisons: np.ndarray, ripples: np.ndarray, regions: np.ndarray) -> None:
+    assert comparisons.shape[1:] == SHAPE
     zero = np.float32(0)
     excess, fine = np.empty(BANDS + 2 * _FLANK, np.float32), np.zeros((3, BANDS + 2), np.float32)
     values = np.empty((_MEASURES, BANDS), np.float32)
@@ -72,13 +80,13 @@ def _ripple(comparisons: np.ndarray, ripples: np.ndarray, regions: np.ndarray) -
             values[5, band] = max(note[band] - third[band], zero) ** 2
             values[6, band] = max(note[band] - trough[band], zero) ** 2
             values[7, band] = max(note[band] - earlier[band], zero) ** 2
-            values[8, band] = max(note[band] - rows[NOW, -1] + np.float32(50), zero) ** 2
+            values[8, band] = max(note[band] - rows[NOW, TOTALS + NOTE] + np.float32(50), zero) ** 2
         for kind in range(_MEASURES):
             for region in range(_REGIONS):
                 total = zero
                 for band in range(_SIZE):
                     total += values[kind, region * _SIZE + band]
-                regions[step, kind, region] = np.sqrt(max(total, zero) * np.float32(1 / _SIZE))
+                regions[step, kind * _REGIONS + region] = np.sqrt(max(total, zero) * np.float32(1 / _SIZE))
         for kind in range(2):
             for band in range(_HARMONIC_BANDS):
                 ripples[step, kind, band] = fine[kind, band + 1]

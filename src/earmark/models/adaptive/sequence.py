@@ -7,9 +7,9 @@ in so far as the tokens have been predictable: among random sounds nothing is a 
 
 import numpy as np
 
+from earmark.kernel import inner, kernel
 from earmark.models.adaptive.change import GAP, LOUDNESS, PITCH, TIMBRE
 from earmark.models.adaptive.focus import REACH
-from earmark.models.adaptive.kernel import kernel
 from earmark.models.adaptive.spectra import FRAMES_A_STEP, QUICK_BANDS
 from earmark.models.adaptive.tail import Tail
 
@@ -42,7 +42,8 @@ class Sequence:
         """Take the foreground. Return each step's deviance of the latest frames, and its feature."""
         steps = len(power) // FRAMES_A_STEP
         deviance, feature = np.zeros((steps, REACH), np.float32), np.zeros(steps, np.int64)
-        amplitudes = self._amplitudes.extended(np.sqrt(power))
+        amplitudes, latest = self._amplitudes.room(len(power))
+        np.sqrt(power, out=latest)
         _follow(amplitudes, excess_db, self._own, self._spectra, self._tokens, self._state, deviance, feature)
         return deviance, feature
 
@@ -105,7 +106,7 @@ def _follow(
                 shape[band] = rise * rise
 
 
-@kernel
+@inner
 def _judge(
     shape: np.ndarray, spectra: np.ndarray, tokens: np.ndarray, state: np.ndarray, slot: int, early: bool
 ) -> tuple[float, int]:
@@ -154,7 +155,7 @@ def _judge(
     return state[_TRUST] * added, LOUDNESS if 2 * louder > apart else TIMBRE if 2 * longer > apart else PITCH
 
 
-@kernel
+@inner
 def _omission(tokens: np.ndarray, state: np.ndarray, slot: int, since: int) -> tuple[float, int]:
     """At the moment when the next token is overdue, return the deviance of that and for how many frames."""
     beat = min(tokens[slot, _INTERVAL], tokens[(slot - 1) % _TOKENS, _INTERVAL])

@@ -46,8 +46,9 @@ def heard_s(steps: np.ndarray) -> np.ndarray:
     return (_FIRST_END + steps * STEP) / RATE
 
 
-def decibels(power: np.ndarray) -> np.ndarray:
-    levels = np.log(power + np.float32(10 ** (SILENCE_DB / 10)))
+def decibels(power: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    levels = np.add(power, np.float32(10 ** (SILENCE_DB / 10)), out=out)
+    np.log(levels, out=levels)
     levels *= np.float32(10 / np.log(10))
     return levels
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.models.adaptive.kernel import kernel
+from earmark.kernel import kernel
 from earmark.models.adaptive.spectra import BANDS, FRAMES_A_STEP, QUICK_BANDS, Spectra, decibels
 from earmark.models.adaptive.tail import Tail
 
@@ -28,14 +28,15 @@ VIEWS = (
     View(BANDS, 6, lasting=True),
 )
 INSTANT, BRIEF, HELD, TONE, NOTE = range(len(VIEWS))
-# A row holds each view's bands, and then each view's total.
+# A row holds each view's bands, then each view's total, and then fills its last cache line.
 STARTS = np.cumsum([0, *(view.width for view in VIEWS)])
 COLUMNS = [slice(start, start + view.width) for start, view in zip(STARTS, VIEWS, strict=False)]
 TOTALS = int(STARTS[-1])
-WIDTH = TOTALS + len(VIEWS)
+WIDTH = TOTALS + 16
 SPANS = np.array([view.steps for view in VIEWS])
 # The columns that each view averages, in a row of groups and bands followed by their fourth roots.
 _SOURCES = np.array([(view.width == BANDS) * GROUPS + view.lasting * (GROUPS + BANDS) for view in VIEWS])
+_SIZE = QUICK_BANDS // GROUPS
 
 
 def audible_shares(range_db: float) -> np.ndarray:
@@ -49,28 +50,39 @@ class Viewer:
         self._sources = Tail(np.zeros((SPANS.max() - 1, 2 * (GROUPS + BANDS)), np.float32))
         self._loudest = np.zeros(1, np.float32)
 
-    def push(self, spectra: Spectra) -> np.ndarray:
-        """Return `(steps, WIDTH)` levels in dB."""
-        steps = len(spectra.sharp)
-        size = QUICK_BANDS // GROUPS
-        groups = spectra.quick[:, :, ::size].copy()
-        for band in range(1, size):
-            groups += spectra.quick[:, :, band::size]
-        # Roots are taken frame by frame, so that a click hardly shows in a lasting view.
-        means = (np.einsum("sfg->sg", each) / FRAMES_A_STEP for each in (groups, np.sqrt(np.sqrt(groups))))
-        rows = np.concatenate(
-            [next(means), spectra.sharp, next(means), np.sqrt(np.sqrt(spectra.sharp))], axis=1
-        )
-        sources = self._sources.extended(rows)
-        powers = np.zeros((steps, WIDTH), np.float32)
-        _average(sources, self._shares, self._loudest, powers)
-        return decibels(powers)
+    def push(self, spectra: Spectra, levels: np.ndarray) -> np.ndarray:
+        """Fill in `(steps, WIDTH)` levels in dB, and return them."""
+        sources, _ = self._sources.room(len(levels))
+        levels.fill(0)
+        _average(*spectra, sources, self._shares, self._loudest, levels)
+        return decibels(levels, levels)
 
 
 @kernel
-def _average(sources: np.ndarray, shares: np.ndarray, loudest: np.ndarray, powers: np.ndarray) -> None:
+def _average(
+    quick: np.ndarray,
+    sharp: np.ndarray,
+    sources: np.ndarray,
+    shares: np.ndarray,
+    loudest: np.ndarray,
+    powers: np.ndarray,
+) -> None:
+    """Fill in the last rows of `sources`, and add each view of them to `powers`."""
     for step in range(len(powers)):
         now = len(sources) - len(powers) + step
+        for group in range(GROUPS):
+            # Roots are taken frame by frame, so that a click hardly shows in a lasting view.
+            mean_power = mean_root = np.float32(0)
+            for frame in range(FRAMES_A_STEP):
+                power = np.float32(0)
+                for band in range(_SIZE):
+                    power += quick[step, frame, _SIZE * group + band]
+                mean_power += np.float32(1 / FRAMES_A_STEP) * power
+                mean_root += np.float32(1 / FRAMES_A_STEP) * np.sqrt(np.sqrt(power))
+            sources[now, group], sources[now, GROUPS + BANDS + group] = mean_power, mean_root
+        for band in range(BANDS):
+            sources[now, GROUPS + band] = power = sharp[step, band]
+            sources[now, 2 * GROUPS + BANDS + band] = np.sqrt(np.sqrt(power))
         for view in range(len(SPANS)):
             mean, part = powers[step, STARTS[view] : STARTS[view + 1]], np.float32(1 / SPANS[view])
             for age in range(SPANS[view]):

@@ -9,7 +9,7 @@ import numpy as np
 
 from earmark.config import load_config
 from earmark.models.adaptive.background import Background
-from earmark.models.adaptive.measures import Measures
+from earmark.models.adaptive.measures import Deviances, Measures
 from earmark.models.adaptive.opening import lead_in
 from earmark.models.adaptive.settings import AdaptiveSettings
 from earmark.models.adaptive.spectra import Analyser, heard_s
@@ -65,7 +65,9 @@ def _trials(seeds: tuple[int, ...]) -> Iterator[tuple[Scene, set[str]]]:
 
 def measure(sound: np.ndarray, settings: AdaptiveSettings) -> np.ndarray:
     spectra = Analyser().push(sound)
-    return Measures().push(*Background(settings.background, lead_in(spectra)).push(spectra))
+    deviances = Deviances(len(spectra.sharp))
+    known = Background(settings.background, lead_in(spectra)).push(spectra, deviances.read)
+    return Measures().push(deviances, known)
 
 
 def bags(scene: Scene, used: set[str], settings: AdaptiveSettings) -> Iterator[Bag]:
