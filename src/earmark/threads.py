@@ -4,7 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from typing import Any
@@ -14,8 +14,8 @@ from threadpoolctl import ThreadpoolController
 # The cores that one recording may use.
 CORES = ContextVar("cores", default=1)
 
-# How many items may be on their way at once.
-_DEPTH = 6
+# Items on their way beyond one for each thread, so that no thread waits for the caller.
+_SPARE = 2
 
 _lock = threading.Lock()
 _usual: list[tuple[Any, int]] = []
@@ -48,32 +48,48 @@ def one_blas_thread() -> Iterator[None]:
 
 
 def pipelined(
-    items: Iterable[Any], stages: Sequence[Callable[[Any], Any]], *, threaded: bool
+    items: Iterable[Any], stages: Sequence[Callable[[Any], Any]], threads: int
 ) -> Generator[Any, None, None]:
-    """Yield each item after all `stages`. Each sees the items in order, on a thread of its own if asked."""
-    if not threaded:
+    """Yield each item after all `stages`. Each stage sees the items one at a time, and in order.
+
+    A thread takes its item through every stage, so the item stays in that core's cache.
+    """
+    if threads == 1:
         for item in items:
             for stage in stages:
                 item = stage(item)
             yield item
         return
     source, end = iter(items), object()
+    steps = [lambda _: next(source, end), *stages]
 
-    def after(earlier: Future[Any], stage: Callable[[Any], Any]) -> Any:
-        item = earlier.result()
-        return end if item is end else stage(item)
+    def carry(turns: list[threading.Event], passed: list[threading.Event]) -> Any:
+        item = None
+        try:
+            for step, turn, done in zip(steps, turns, passed, strict=True):
+                turn.wait()
+                item = end if item is end else step(item)
+                done.set()
+        finally:
+            for turn, done in zip(turns, passed, strict=True):
+                turn.wait()
+                done.set()
+        return item
 
-    with ExitStack() as stack:
-        pools = [ThreadPoolExecutor(1) for _ in range(1 + len(stages))]
-        for pool in pools:
-            stack.callback(pool.shutdown, cancel_futures=True)
-        coming: deque[Future[Any]] = deque()
+    threads = min(threads, len(steps))
+    pool = ThreadPoolExecutor(threads)
+    turns = [threading.Event() for _ in steps]
+    for turn in turns:
+        turn.set()
+    coming: deque[Future[Any]] = deque()
+    try:
         while True:
-            while len(coming) < _DEPTH:
-                future = pools[0].submit(next, source, end)
-                for pool, stage in zip(pools[1:], stages, strict=True):
-                    future = pool.submit(after, future, stage)
-                coming.append(future)
+            while len(coming) < threads + _SPARE:
+                passed = [threading.Event() for _ in steps]
+                coming.append(pool.submit(carry, turns, passed))
+                turns = passed
             if (item := coming.popleft().result()) is end:
                 return
             yield item
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -7,7 +7,7 @@ RNG = np.random.default_rng(0)
 SIGNAL = RNG.standard_normal(9000, np.float32)
 
 
-@pytest.mark.parametrize("size", [16, 64, 1024, 4096])
+@pytest.mark.parametrize("size", [8, 16, 64, 512, 1024, 2048, 4096])
 @pytest.mark.parametrize("windows", [1, 16, 37])
 def test_every_bin_and_any_bands_are_those_of_numpys_transform(size, windows):
     taper, starts = RNG.random(size), RNG.integers(0, len(SIGNAL) - size + 1, windows)
@@ -37,7 +37,7 @@ def test_a_window_outside_the_signal_is_refused(start):
         BandPowers(np.ones(64), np.eye(33))(SIGNAL, np.array([0, start]))
 
 
-@pytest.mark.parametrize("size", [4, 32, 100])
+@pytest.mark.parametrize("size", [4, 48, 100])
 def test_other_sizes_are_refused(size):
     with pytest.raises(ValueError, match="no transform"):
         BandPowers(np.ones(size), np.eye(size // 2 + 1))

@@ -39,6 +39,11 @@ def require_audible(rate: object, channels: object) -> None:
         raise EarmarkError(f"a sound may have from 1 to {MOST_CHANNELS} channels, not {channels!r}")
 
 
+def all_finite(samples: np.ndarray) -> bool:
+    """The energy tells in one quick pass, unless it overflows."""
+    return math.isfinite(np.vdot(samples, samples)) or bool(np.isfinite(samples).all())
+
+
 class FullScale:
     """Turns blocks of any type into floats, with the largest integer of the type as 1."""
 

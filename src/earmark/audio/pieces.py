@@ -29,11 +29,12 @@ class Sound(NamedTuple):
     def of(cls, frame: Any) -> "Sound":
         raw = frame.to_ndarray()
         raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
-        samples = raw.astype(np.float32, copy=False)
-        if raw.dtype.kind != "f":
-            samples *= 2.0 ** (1 - 8 * raw.itemsize)
-        if raw.dtype.kind == "u":
-            samples -= 1
+        if raw.dtype.kind == "f":
+            samples = raw.astype(np.float32, copy=False)
+        else:
+            samples = np.multiply(raw, 2.0 ** (1 - 8 * raw.itemsize), dtype=np.float32)
+            if raw.dtype.kind == "u":
+                samples -= 1
         return cls(samples, frame.sample_rate, frame.format.packed.name)
 
 

@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from earmark.hearing.fourier import BandPowers
+
 # The share of a model's sample rate that is left once the sound has been resampled to it.
 HEARD = 0.47
 _WINDOW_S, _STRETCH_S = 0.003, 1.0
@@ -30,17 +32,16 @@ class Ultrasound:
         self._stride = stride
         self._rest: np.ndarray | None = None
         self._stretch = round(_STRETCH_S * rate / stride)
-        self._taper = (np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 4).astype(np.float32)
+        taper = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 4
         self._bin_hz, bins = rate / size, size // 2
         top = min(max(math.ceil(top_hz / self._bin_hz), _FIRST_BIN + 1), bins - 1)
         # Bands of six bins or more, whose power in noise is steady enough.
         below = np.linspace(_FIRST_BIN, top, min(max((top - _FIRST_BIN) // 6, 1), 4) + 1)[:-1]
         above = np.geomspace(top, bins, min(max((bins - top) // 8, 1), _BANDS_ABOVE) + 1)
         self._edges, self._heard = np.r_[below, above].round().astype(int), len(below)
-        bin_of = np.arange(2 * bins + 2) // 2  # a real and an imaginary part for each
-        self._bands = ((bin_of >= self._edges[:-1, None]) & (bin_of < self._edges[1:, None])).astype(
-            np.float32
-        )
+        bin_of = np.arange(bins + 1)
+        bands = (bin_of >= self._edges[:-1, None]) & (bin_of < self._edges[1:, None])
+        self._size, self._powers = size, BandPowers(taper, bands / size)
         self._waiting: list[np.ndarray] = []
         self._count = self._below = 0
         self._above = np.zeros(len(above) - 1, int)
@@ -56,9 +57,9 @@ class Ultrasound:
         if self._rest is not None:
             # Only the stride that spans two blocks is copied.
             needed = -len(self._rest) % self._stride
-            self._rest, block = self._tapered(np.concatenate([self._rest, block[:needed]])), block[needed:]
+            self._rest, block = self._windowed(np.concatenate([self._rest, block[:needed]])), block[needed:]
         if len(block):
-            self._rest = self._tapered(block).copy()
+            self._rest = self._windowed(block).copy()
         if self._count >= max(self._stretch, _BATCH_WINDOWS):
             self._look(self._count // self._stretch, self._stretch)
 
@@ -77,24 +78,21 @@ class Ultrasound:
             f"at about {low} to {high} kHz: to hear it, give --band {low}000 {high}000"
         )
 
-    def _tapered(self, samples: np.ndarray) -> np.ndarray:
+    def _windowed(self, samples: np.ndarray) -> np.ndarray:
         """Keep a window from each whole stride, and return the samples that are left."""
         if count := len(samples) // self._stride:
-            windows = samples[: count * self._stride].reshape(count, self._stride, -1)[:, : len(self._taper)]
-            self._waiting.append(
-                np.multiply(windows.swapaxes(1, 2), self._taper, dtype=np.float32, order="C")
-            )
+            windows = samples[: count * self._stride].reshape(count, self._stride, -1)[:, : self._size]
+            self._waiting.append(windows.swapaxes(1, 2).astype(np.float32, order="C"))
             self._count += count
         return samples[count * self._stride :]
 
     def _look(self, stretches: int, windows: int) -> None:
-        tapered, used = np.concatenate(self._waiting), stretches * windows
-        self._waiting, self._count = [tapered[used:]], len(tapered) - used
-        power = np.zeros((len(self._bands), used), np.float32)
-        for channel in range(tapered.shape[1]):
-            parts = np.fft.rfft(tapered[:used, channel], norm="ortho").view(np.float32)
-            power += self._bands @ np.square(parts, out=parts).T
-        bands = power.reshape(-1, stretches, windows)
+        samples, used = np.concatenate(self._waiting), stretches * windows
+        self._waiting, self._count = [samples[used:]], len(samples) - used
+        power = self._powers(samples.ravel(), self._size * np.arange(used * samples.shape[1]))
+        bands = np.einsum("wcb->bw", power.reshape(used, samples.shape[1], -1), order="C").reshape(
+            -1, stretches, windows
+        )
         median = np.sort(bands)[..., [windows // 2]]
         rise = bands / (median + _FAINT * bands[: self._heard].sum(axis=0) + 1e-30)
         below, above = rise[: self._heard].max(axis=0), rise[self._heard :]

@@ -24,29 +24,32 @@ class BandPowers:
     """Weighted sums of the power in a window's bins. No window's result depends on another's."""
 
     def __init__(self, taper: np.ndarray, weights: np.ndarray) -> None:
-        """`taper` has a power of 4 of samples, and `weights` is `(bands, len(taper) // 2 + 1)`."""
-        size, passes = len(taper), len(taper).bit_length() // 2 - 1
-        if size != 4 ** (passes + 1) or passes < 1 or weights.shape[1] != size // 2 + 1:
-            raise ValueError(f"no transform of {size} samples with weights of shape {weights.shape}")
+        """`taper` has a power of 2 of samples, and `weights` is `(bands, len(taper) // 2 + 1)`."""
+        length, passes = len(taper), (len(taper).bit_length() - 2) // 2
+        if length & (length - 1) or passes < 1 or weights.shape[1] != length // 2 + 1:
+            raise ValueError(f"no transform of {length} samples with weights of shape {weights.shape}")
+        # A window is padded to a power of 4, of whose bins every other one is then its own.
+        size = 4 ** (passes + 1)
         self._taper, self._bands = taper.astype(np.float32), len(weights)
         self._turns = np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
         # The passes leave the bins with their digits reversed, and `_powers` leaves them in fours.
         self._places = _ROW * np.resize(np.arange(size // 4).reshape([4] * passes).T, size // 4 + 1)
         low, rows = np.arange(size // 8 + 1), np.empty(size // 2 + 1, np.int64)
         rows[np.ravel([low, size // 2 - low, size // 4 - low, size // 4 + low], "F")] = range(4 * len(low))
-        self._terms, self._weights = _in_fours(weights / 4, _LANES * rows)
+        self._terms, self._weights = _in_fours(weights / 4, _LANES * rows[:: size // length])
 
-    def __call__(self, signal: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    def __call__(self, signal: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """Return `(windows, bands)` for the windows of a float32 `signal` that begin at `starts`."""
         if starts.min() < 0 or starts.max() + len(self._taper) > len(signal):
             raise ValueError("a window lies outside the signal")
         groups = np.zeros((-(-len(starts) // _LANES), _LANES), np.int64)
         groups.ravel()[: len(starts)] = starts
-        powers = np.zeros((len(groups), self._bands, _LANES), np.float32)
-        x, y = (aligned(np.empty, len(self._taper) * _LANES) for _ in range(2))
+        out = np.empty((len(starts), self._bands), np.float32) if out is None else out
+        sums = aligned(np.zeros, self._bands * _LANES)
+        x, y = (aligned(np.empty, len(self._turns) * _LANES) for _ in range(2))
         design = self._taper, self._turns, self._places, self._terms, self._weights
-        _band_powers(signal, groups, *design, x, y, powers)
-        return powers.swapaxes(1, 2).reshape(groups.size, -1)[: len(starts)]
+        _band_powers(signal, groups, *design, x, y, sums, out)
+        return out
 
 
 def _in_fours(weights: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -56,7 +59,11 @@ def _in_fours(weights: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.n
     # The bands take turns, so that no sum waits for the one before.
     keys, term = np.unique(turn * len(weights) + bands, return_inverse=True)
     terms, factors = np.zeros((len(keys), 5), np.uint64), np.zeros((len(keys), 4), np.float32)
-    terms[term, column], terms[term, 4], factors[term, column] = places[bins], bands, weights[bands, bins]
+    terms[term, column], terms[term, 4], factors[term, column] = (
+        places[bins],
+        _LANES * bands,
+        weights[bands, bins],
+    )
     return terms, factors
 
 
@@ -71,14 +78,15 @@ def _band_powers(
     weights: np.ndarray,
     x: np.ndarray,
     y: np.ndarray,
-    powers: np.ndarray,
+    sums: np.ndarray,
+    out: np.ndarray,
 ) -> None:
     # Not the constant, or the compiler unrolls loops over the lanes instead of vectorising them.
     lanes = starts.shape[1]
     for group in range(len(starts)):
         _side_by_side(signal, starts[group], taper, y, x)
         done: Any = np.int64(1)  # a plain 1 would have `_pass` compiled twice
-        while 4 * done < len(taper):
+        while 4 * done < len(turns):
             _pass(x, y, turns, done, lanes)
             x, y, done = y, x, 4 * done
         _powers(x, y, turns, places, lanes)
@@ -86,9 +94,11 @@ def _band_powers(
             a, b, c, d, band = terms[term, 0], terms[term, 1], terms[term, 2], terms[term, 3], terms[term, 4]
             p, q, r, s = weights[term, 0], weights[term, 1], weights[term, 2], weights[term, 3]
             for lane in range(np.uint64(lanes)):
-                powers[group, band, lane] += (p * y[a + lane] + q * y[b + lane]) + (
-                    r * y[c + lane] + s * y[d + lane]
-                )
+                sums[band + lane] += (p * y[a + lane] + q * y[b + lane]) + (r * y[c + lane] + s * y[d + lane])
+        for lane in range(min(lanes, len(out) - group * lanes)):
+            for column in range(out.shape[1]):
+                at = np.uint64(column * lanes + lane)
+                out[group * lanes + lane, column], sums[at] = sums[at], 0
 
 
 # Unsigned indices spare the test for negative ones, which would stop the loops from being vectorised.
@@ -97,6 +107,8 @@ def _side_by_side(
     signal: np.ndarray, starts: np.ndarray, taper: np.ndarray, fours: np.ndarray, rows: np.ndarray
 ) -> None:
     """Taper the windows into `rows`. Interleaving by fours, twice, moves whole vectors at a time."""
+    for index in range(_LANES * len(taper), len(rows)):
+        rows[np.uint64(index)] = 0
     piece = len(taper) if len(taper) < _PIECE else _PIECE
     for first in range(0, len(taper), piece):
         for part in range(4):

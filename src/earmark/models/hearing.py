@@ -41,9 +41,9 @@ class Hearing:
         """Yield each block of samples with the frames that it completes; last, no samples with the rest."""
         audio, runner = self.audio, self.runner
         # A thread that waits on a pipe could not be stopped.
-        threaded = CORES.get() > 1 and not audio.live
+        threads = 1 if audio.live else CORES.get()
         with naming(audio.name), one_blas_thread():
-            with closing(pipelined(audio.blocks(), runner.stages, threaded=threaded)) as results:
+            with closing(pipelined(audio.blocks(), runner.stages, threads)) as results:
                 audio.before_closing(results.close)
                 for work in results:
                     audio.report()

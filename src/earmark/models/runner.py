@@ -3,13 +3,13 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from earmark.audio.conditioning import Conditioner, FullScale, as_frames, require_audible
+from earmark.audio.conditioning import Conditioner, FullScale, all_finite, as_frames, require_audible
 from earmark.audio.gaps import Gap, Splicer
 from earmark.audio.ultrasound import Ultrasound
 from earmark.errors import EarmarkError, EarmarkWarning
@@ -21,6 +21,7 @@ from earmark.threads import one_blas_thread
 
 # Keeps each stage's working arrays in the processor's cache, and memory bounded.
 BLOCK_SAMPLES = 1 << 18
+_LARGEST_COUNTED_BYTES = 31 << 20
 
 
 class Work(NamedTuple):
@@ -49,6 +50,7 @@ class Runner:
         name: str | None = None,
     ) -> None:
         require_audible(rate, channels)
+        _keep_freed_memory()
         self._models = [make_model() for _ in range(channels + (channels > 1))]
         self.model = model = self._models[0]
         self._conditioner = Conditioner(rate, model.rate, channels) if model.rate else None
@@ -129,7 +131,7 @@ class Runner:
         if self.duration_s is not None:
             raise EarmarkError("this stream has finished: start a new one")
         # Checked before anything hears it, so that a stream can go on after a refused block.
-        if block.dtype.kind == "f" and not np.isfinite(block).all():
+        if block.dtype.kind == "f" and not all_finite(block):
             at_s = (self._taken + np.isfinite(block).all(axis=1).argmin()) / self._rate
             raise EarmarkError(f"the samples include NaN or infinity, first at {at_s:.2f} s")
         self._taken += len(block)
@@ -146,6 +148,12 @@ class Runner:
         if self._balance:
             return Work(block, [self._balance.summed(rows), *rows], self._balance.push(rows))
         return Work(block, [rows[0]], None)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Spare each block the wait for new pages: glibc keeps twice the largest array that it has freed."""
+    np.empty(_LARGEST_COUNTED_BYTES, np.uint8)
 
 
 def _apply(step: Sequence[Callable[[Any], Any]], work: Work) -> Work:

@@ -27,7 +27,7 @@ from earmark.models.adaptive.views import (
 MEAN, SPREAD, PEAK, TROUGH, THIRD_PEAK, NOW, JUST_BEFORE, RECENT_PEAK = range(8)
 # Of a comparison. A kernel that asserts it is compiled with constant strides, and is quicker.
 SHAPE = (8, WIDTH)
-_PIECE = 32  # steps whose comparisons stay in the processor's cache while they are read
+_PIECE = 48  # steps whose comparisons stay in the processor's cache while they are read
 # The past is kept as the statistics of stretches of this many steps, so a long memory costs little.
 STRETCH = 8
 _AHEAD = 4  # stretches: the opening is judged against what comes at least this much later

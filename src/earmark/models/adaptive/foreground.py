@@ -53,7 +53,15 @@ class Separator:
         excess, pooled = np.empty_like(power), np.empty((2, len(power)), np.float32)
         heights = np.zeros((len(spectra.quick), QUICK_BANDS), np.float32)
         _separate(
-            levels, _highest(levels), self._frames, self._state, self._peak, power, excess, pooled, heights
+            levels,
+            decibels(_highest(power)),
+            self._frames,
+            self._state,
+            self._peak,
+            power,
+            excess,
+            pooled,
+            heights,
         )
         self._frames += len(power)
         level_db = _highest(excess)
@@ -69,7 +77,9 @@ def _smoothed(quick: np.ndarray) -> np.ndarray:
 
 
 def _highest(rows: np.ndarray) -> np.ndarray:
-    return np.maximum.reduceat(rows.ravel(), np.arange(0, rows.size, QUICK_BANDS))
+    # Floats that are not negative sort as their bits do, and integers are quicker to compare.
+    bits = np.maximum.reduceat(rows.view(np.int32).ravel(), np.arange(0, rows.size, QUICK_BANDS))
+    return bits.view(np.float32)
 
 
 @kernel
@@ -103,10 +113,8 @@ def _separate(
         if (before + frame) % _HOLD_FRAMES == 0:
             for band in range(QUICK_BANDS):
                 earlier_low[band], low[band] = low[band], 1e3
-        peak[0] = max(highest[frame + _ONSET_FRAMES], peak[0] - _PEAK_FALL_DB)
-        faintest = max(
-            peak[0] - np.float32(_UNDER_PEAK_DB), highest[frame + _ONSET_FRAMES] - np.float32(_RANGE_DB)
-        )
+        peak[0] = max(highest[frame], peak[0] - _PEAK_FALL_DB)
+        faintest = max(peak[0] - np.float32(_UNDER_PEAK_DB), highest[frame] - np.float32(_RANGE_DB))
         for band in range(QUICK_BANDS):
             change = max(now[band] - floor[band], -_DEEPEST_DB)
             low[band] = min(low[band], now[band])

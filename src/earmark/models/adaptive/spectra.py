@@ -14,6 +14,7 @@ STEP = FRAME * FRAMES_A_STEP
 FRAME_S, STEP_S = FRAME / RATE, STEP / RATE
 SHORT_WINDOW, LONG_WINDOW = 1024, 4096
 _FIRST_END = (FRAMES_A_STEP - 1) * FRAME + SHORT_WINDOW // 2
+_SEAM = 16 * STEP
 
 BANDS, QUICK_BANDS = 192, 96
 # Bands widen as the ear's do: evenly spaced below the knee, and in equal ratios well above it.
@@ -67,24 +68,30 @@ class Analyser:
 
     def push(self, block: np.ndarray) -> Spectra:
         """Return the spectra of the steps that `block` completes."""
-        signal = np.concatenate([self._kept, block], dtype=np.float32)
+        # Only the windows that begin before the block need it joined to what was kept.
+        block, kept = np.require(block, np.float32, ["C", "W"]), len(self._kept)
+        seam = np.concatenate([self._kept, block[:_SEAM]])
         self.samples += len(block)
-        if len(signal) < max(self._end, LONG_WINDOW):
-            self._kept = signal
+        if kept + len(block) < max(self._end, LONG_WINDOW):
+            self._kept = seam
             return NO_SPECTRA
-        ends = np.arange(self._end, len(signal) + 1, STEP)
-        following = int(ends[-1]) + STEP
-        self._kept, self._end = signal[following - LONG_WINDOW :], LONG_WINDOW
-        frame_ends = ends[:, None] - FRAME * np.arange(FRAMES_A_STEP)[::-1]
-        quick = _band_powers(signal, frame_ends.ravel(), SHORT_WINDOW, QUICK_BANDS)
-        return Spectra(
-            quick.reshape(-1, FRAMES_A_STEP, QUICK_BANDS), _band_powers(signal, ends, LONG_WINDOW, BANDS)
-        )
+        ends = np.arange(self._end, kept + len(block) + 1, STEP)
+        spectra = Spectra(*(np.empty((len(ends), *part.shape[1:]), np.float32) for part in NO_SPECTRA))
+        early = np.searchsorted(ends, len(seam), "right")
+        _analyse(seam, ends[:early], spectra.at(slice(early)))
+        if early < len(ends):
+            _analyse(block, ends[early:] - kept, spectra.at(slice(early, None)))
+        rest = kept + len(block) - (int(ends[-1]) + STEP - LONG_WINDOW)
+        self._kept, self._end = (block if len(block) > _SEAM else seam)[-rest:].copy(), LONG_WINDOW
+        return spectra
 
 
-def _band_powers(signal: np.ndarray, ends: np.ndarray, size: int, bands: int) -> np.ndarray:
+def _analyse(signal: np.ndarray, ends: np.ndarray, out: Spectra) -> None:
+    frame_ends = (ends[:, None] - FRAME * np.arange(FRAMES_A_STEP)[::-1]).ravel()
     # The first windows are moved inside the sound: padding it would make a click.
-    return _design(size, bands)(signal, np.maximum(ends - size, 0))
+    quick = out.quick.reshape(-1, QUICK_BANDS)
+    _design(SHORT_WINDOW, QUICK_BANDS)(signal, np.maximum(frame_ends - SHORT_WINDOW, 0), quick)
+    _design(LONG_WINDOW, BANDS)(signal, np.maximum(ends - LONG_WINDOW, 0), out.sharp)
 
 
 @cache

@@ -22,9 +22,10 @@ class Swell:
     def push(self, heights_db: np.ndarray) -> np.ndarray:
         """Take `(steps, QUICK_BANDS)` levels over the floor. Return each step's rise in dB, pooled."""
         steps, heights_db = len(heights_db), self._heights.extended(heights_db)
-        summed = self._summed.extended(
-            np.sum([heights_db[age : age + steps] for age in range(_SUMMED_STEPS)], 0)
-        )
+        summed, latest = self._summed.room(steps)
+        latest[:] = heights_db[:steps]
+        for age in range(1, _SUMMED_STEPS):
+            latest += heights_db[age : age + steps]
         swell_db = np.empty(steps, np.float32)
         _rise(summed, swell_db)
         return swell_db
