@@ -206,6 +206,20 @@ def test_all_that_a_recording_holds_is_covered(survey, tmp_path, rate, seconds, 
     assert 200 < np.abs(np.fft.rfft(samples)).argmax() * clip_rate / len(samples) < 5000
 
 
+@pytest.mark.parametrize("top_hz", [16_000, 19_000])
+def test_the_flickering_top_of_a_lossy_file_is_no_ultrasound_but_a_call_there_is(survey, tmp_path, top_hz):
+    rate = 44_100
+    hiss = np.fft.rfft(np.random.default_rng(0).normal(0, NOISE, 20 * rate))
+    below = np.fft.rfftfreq(20 * rate, 1 / rate) < top_hz
+    filled = np.repeat(np.random.default_rng(1).random(20 * 50) < 0.1, rate // 50)
+    sound = np.fft.irfft(hiss * below) + filled * np.fft.irfft(hiss * ~below)
+    call = sweep(21_000, 20_000, 0.05, rate)
+    sound[12 * rate :][: len(call)] += 10 * NOISE * call / call.std()
+    save(tmp_path / "card/a.wav", sound, rate)
+    events = survey()
+    assert events.loc[events["low_hz"] >= 15_000, "peak_s"].tolist() == [pytest.approx(12.03, abs=0.05)]
+
+
 def test_faint_whales_in_deep_noise_are_all_found_and_are_not_wind(survey, tmp_path):
     rate, onsets = 250, np.arange(60, 600, 20)
     swell = lfilter([1], [1, -0.9], np.random.default_rng(1).normal(0, NOISE, 620 * rate))

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy  # which loads scipy.signal, slowly, at its first use
 import soxr
 
 from earmark.errors import EarmarkError
@@ -68,28 +70,30 @@ class Band:
         return Passband(low, high, 2.0 ** math.floor(math.log2(min(wanted, top / high))))
 
 
+@lru_cache(maxsize=16)
+def _sections(passband: Passband, rate: float, top_hz: float) -> np.ndarray:
+    """The filter is steep and deep, since a model would still notice a sound that was merely much quieter."""
+    edges = {"highpass": passband.low_hz, "lowpass": passband.high_hz}
+    sections = [
+        scipy.signal.ellip(11, 0.5, 120, hz, kind, fs=rate, output="sos")
+        for kind, hz in edges.items()
+        if 0 < hz < top_hz
+    ]
+    return np.concatenate([*sections, [[1, 0, 0, 1, 0, 0]]], dtype=float)
+
+
 class Transposer:
     """Filters `(frames, channels)` blocks to a passband, and gives them at its speed and at `new_rate`."""
 
     def __init__(self, passband: Passband, rate: float, channels: int, new_rate: float) -> None:
-        from scipy import signal  # slow to load, and most runs have no band
-
         # The filter works at the lower of the two rates.
         self._resample_first = passband.speed > 1
         filter_rate = new_rate / passband.speed if self._resample_first else rate
-        # It is steep and deep, since a model would still notice a sound that was merely much quieter.
-        edges = {"highpass": passband.low_hz, "lowpass": passband.high_hz}
-        sections = [
-            signal.ellip(11, 0.5, 120, hz, kind, fs=filter_rate, output="sos")
-            for kind, hz in edges.items()
-            if 0 < hz < min(rate, filter_rate) / 2
-        ]
-        self._sections = np.concatenate([*sections, [[1, 0, 0, 1, 0, 0]]], dtype=float)
+        self._sections = _sections(passband, filter_rate, min(rate, filter_rate) / 2)
         self._state = np.zeros((len(self._sections), 2, channels))
         self._offset: np.ndarray | None = None
         # An abrupt start would spread what lies outside the band into it.
         self._fade = np.sin(np.linspace(0, np.pi / 2, round(_FADE_S * rate * passband.speed)))[:, None] ** 2
-        self._sosfilt = signal.sosfilt
         self._resampler = soxr.ResampleStream(rate * passband.speed, new_rate, channels)
 
     def push(self, block: np.ndarray, *, last: bool = False) -> np.ndarray:
@@ -105,5 +109,5 @@ class Transposer:
 
     def _filtered(self, block: np.ndarray) -> np.ndarray:
         if len(block):
-            block, self._state = self._sosfilt(self._sections, block, 0, self._state)
+            block, self._state = scipy.signal.sosfilt(self._sections, block, 0, self._state)
         return np.ascontiguousarray(block, np.float32)

@@ -102,9 +102,13 @@ class Lookout:
     def _rivals(self, whole: np.ndarray, usual: np.ndarray) -> np.ndarray:
         """Return the power that each of the band's bins must pass, given whole spectra and the usual one."""
         all_hz = np.arange(len(usual))[:, None] * self._spacing_hz
-        if self.band is ULTRASOUND:  # a harmonic is weaker than what has risen beneath it
+        if self.band is ULTRASOUND:
+            # A harmonic is weaker than what has risen beneath it. A splash, or a band that a lossy codec
+            # fills only now and then, is about level with the highest audible frequencies.
             beneath = (all_hz > 3_000) & (all_hz < 14_000) & (self._bins_hz > 0)
-            return np.maximum(whole - _CLEAR * usual, 0) @ beneath
+            highest = beneath & (all_hz > 9_000)
+            risen = np.maximum(whole - _CLEAR * usual, 0) @ beneath
+            return np.maximum(risen, _CLEAR * whole @ (highest / highest.sum(axis=0)))
         # A call, unlike wind, is far stronger than its flanks.
         ratio = np.maximum(all_hz / self._bins_hz, self._bins_hz / np.maximum(all_hz, 1e-9))
         flanks = (ratio > 1.5) & (ratio < 3)

@@ -1,8 +1,9 @@
 """Which events sound alike, and how far each is from all others."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from sklearn.cluster import AgglomerativeClustering
-from sklearn.neighbors import NearestNeighbors
+from scipy.cluster.hierarchy import fcluster, linkage
 
 # Beyond these numbers of events a fixed sample stands for all, so time grows in step with the events.
 MOST_REFERENCES = 10_000
@@ -12,7 +13,7 @@ DIMENSIONS = 48
 FURTHER = 4
 # Groups are joined while the mean distance between their shapes is under this. Unrelated ones are 1.4 apart.
 GROUP_DISTANCE = 0.75
-_ROWS_AT_ONCE = 20_000
+_ROWS_AT_ONCE = 128
 
 
 def rarity(detail: np.ndarray, moment: np.ndarray) -> np.ndarray:
@@ -25,12 +26,8 @@ def rarity(detail: np.ndarray, moment: np.ndarray) -> np.ndarray:
     # Among more events, a sound is still rare though it came a few more times.
     wanted = max(round(np.sqrt(len(references)) / 5), 3)
     points = _reduced(detail, references)
-    search = NearestNeighbors(n_neighbors=min(FURTHER * wanted + 8, len(references)), algorithm="brute")
-    search.fit(points[references])
     means = []
-    for first in range(0, count, _ROWS_AT_ONCE):
-        rows = slice(first, first + _ROWS_AT_ONCE)
-        distance, neighbour = search.kneighbors(points[rows])
+    for rows, distance, neighbour in _nearest(points, references, min(FURTHER * wanted + 8, len(references))):
         counted = np.abs(moment[references[neighbour]] - moment[rows, None]) >= 1
         place = counted.cumsum(axis=1)
         weights = counted * (place <= FURTHER * wanted) / np.maximum(place, wanted) ** 2
@@ -46,12 +43,27 @@ def groups(shape: np.ndarray, rarities: np.ndarray) -> np.ndarray:
     # The rarest are always clustered, or a sample would miss them, and they would join a common group.
     rarest = np.argsort(-rarities, kind="stable")[: MOST_CLUSTERED // 3]
     chosen = np.union1d(rarest, _sample(count, MOST_CLUSTERED))
-    clustering = AgglomerativeClustering(None, linkage="average", distance_threshold=GROUP_DISTANCE)
-    labels = clustering.fit_predict(shape[chosen])
+    labels = fcluster(linkage(shape[chosen], "average"), GROUP_DISTANCE, "distance")
     if len(chosen) == count:
         return labels
-    search = NearestNeighbors(n_neighbors=1, algorithm="brute").fit(shape[chosen])
-    return labels[search.kneighbors(shape, return_distance=False)[:, 0]]
+    return np.concatenate([labels[neighbour[:, 0]] for *_, neighbour in _nearest(shape, chosen, 1)])
+
+
+def _nearest(
+    points: np.ndarray, among: np.ndarray, count: int
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+    """Yield some rows, their distances to the `count` nearest of `points[among]`, and those points' places.
+
+    scikit-learn would take longer to import than this takes on a day's events.
+    """
+    points = points.astype(float)
+    lengths, others = np.square(points).sum(axis=1), -2 * points[among].T
+    for first in range(0, len(points), _ROWS_AT_ONCE):
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        squares = points[rows] @ others + lengths[among]
+        places = np.argpartition(squares, count - 1)[:, :count]
+        squares = np.take_along_axis(squares, places, 1) + lengths[rows, None]
+        yield rows, np.sqrt(np.sort(squares).clip(0)), np.take_along_axis(places, squares.argsort(), 1)
 
 
 def _sample(count: int, most: int) -> np.ndarray:

@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from earmark.kernel import kernel
+
 # In seconds as heard.
 SPACING_S = 0.4
 VALLEY_WITHIN_S = 2.0
@@ -26,7 +28,7 @@ def distinct_peaks(
     near = np.pad(curve, 1)[low : min(stop + spacing, len(curve)) + 2]
     middle = near[1:-1]
     tops = low + np.flatnonzero((middle > threshold) & (middle > near[:-2]) & (middle >= near[2:]))
-    tops = np.array([top for top in tops.tolist() if _stands_alone(curve, top, reach)], np.intp)
+    tops = tops[_stand_alone(curve, tops, reach)]
     heights = curve[tops]
     starts, stops = np.searchsorted(tops, [tops - spacing + 1, tops + spacing])
     highest = [start + heights[start:end].argmax() for start, end in zip(starts, stops, strict=True)]
@@ -45,9 +47,17 @@ def extents(curve: np.ndarray, peaks: np.ndarray) -> np.ndarray:
     return found
 
 
-def _stands_alone(curve: np.ndarray, top: int, reach: int) -> bool:
-    before, after = curve[max(top - reach, 0) : top][::-1], curve[top + 1 : top + 1 + reach]
-    for side, higher in ((before, before >= curve[top]), (after, after > curve[top])):
-        if higher.any() and side[: higher.argmax() + 1].min() > VALLEY * curve[top]:
-            return False
-    return True
+@kernel
+def _stand_alone(curve: np.ndarray, tops: np.ndarray, reach: int) -> np.ndarray:
+    """Return whether, on each side of each top, a valley comes before any higher frame."""
+    alone = np.empty(len(tops), np.bool_)
+    for index, top in enumerate(tops):
+        alone[index] = True
+        for side in range(-1, 2, 2):
+            for at in range(top + side, top + side * (reach + 1), side):
+                if not 0 <= at < len(curve) or curve[at] <= np.float32(VALLEY) * curve[top]:
+                    break
+                if curve[at] > curve[top] or (curve[at] == curve[top] and at < top):
+                    alone[index] = False
+                    break
+    return alone
