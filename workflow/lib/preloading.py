@@ -1,8 +1,7 @@
-"""Running a sweep's scripts in forks of one process that has already imported what they need.
+"""Running a workflow's scripts in forks of one process that has already imported what they need.
 
-A sweep has hundreds of short jobs, and each would spend longer on its imports than on its work. Snakemake
-still starts every script; the script passes itself here, and waits. So a job's benchmark has the right
-time by the clock, but the processor time and memory of the waiting process.
+Most jobs would spend longer on their imports than on their work. Snakemake still starts every script; the
+script passes itself here, and waits.
 """
 
 import atexit
@@ -27,10 +26,13 @@ _ADDRESS = "EARMARK_PRELOADED"
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
 _SUCCESS = b"."
 _MODULES = [
+    "earmark.api",
+    "earmark.study.experiments.stimuli",
     "earmark.study.salience.metrics",
     "earmark.study.stages.scores",
     "earmark.study.stages.weight_fit",
-    "scipy.optimize",
+    "matplotlib.pyplot",
+    "scipy.signal",
     "snakemake.script",
     "zarr",
 ]
@@ -39,19 +41,43 @@ _MODULES = [
 def serve_jobs(workflow: Any) -> None:
     """Start the process, which ends with Snakemake's, unless jobs run on other hosts or Pythons."""
     elsewhere = not workflow.local_exec or workflow.deployment_settings.deployment_method
-    if elsewhere or not workflow.is_main_process or workflow.output_settings.dryrun:
+    if elsewhere or sys.platform != "linux":  # only Linux forks safely
         return
-    address = str(Path(tempfile.mkdtemp(prefix="earmark-"), "jobs"))
-    with socket.create_server(address, family=socket.AF_UNIX) as listener:
+    folder = Path(tempfile.mkdtemp(prefix="earmark-"))
+    with socket.socket(socket.AF_UNIX) as listener:
+        try:
+            listener.bind(str(folder / "jobs"))
+        except OSError:  # the name is too long for a socket, or the file system has none
+            folder.rmdir()
+            return
+        listener.listen()
         server = subprocess.Popen(
             [sys.executable, __file__, str(listener.fileno())],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
             env=os.environ | _ONE_THREAD,
         )
-    os.environ[_ADDRESS] = address
-    # Waited for, as it waits for its forks, so that whoever times the sweep is told of their work.
+    os.environ[_ADDRESS] = str(folder / "jobs")
+    _count_forks_as_children(folder)
+    # Waited for, as it waits for its forks, so that whoever times the workflow is told of their work.
     atexit.register(server.communicate)
+
+
+def _count_forks_as_children(folder: Path) -> None:
+    """A job's benchmark adds up its script and the script's children. The fork that does the work is one."""
+    import psutil
+
+    own_children = psutil.Process.children
+
+    def children(process: psutil.Process, recursive: bool = False) -> list[psutil.Process]:
+        found = own_children(process, recursive)
+        for script in [process, *found] if recursive else [process]:
+            with suppress(OSError, psutil.NoSuchProcess):
+                fork = psutil.Process(int((folder / str(script.pid)).readlink().name))
+                found += [fork, *own_children(fork, True)] if recursive else [fork]
+        return found
+
+    psutil.Process.children = children
 
 
 def hand_over() -> None:
@@ -60,18 +86,18 @@ def hand_over() -> None:
         return
     with socket.socket(socket.AF_UNIX) as server:
         server.connect(os.environ.pop(_ADDRESS))
-        server.sendall(json.dumps([sys.argv[0], os.getcwd(), dict(os.environ)]).encode() + b"\n")  # noqa: PTH109
+        facts = [sys.argv[0], os.getpid(), str(Path.cwd()), dict(os.environ)]
+        server.sendall(json.dumps(facts).encode() + b"\n")
         os._exit(0 if server.makefile("rb").read() == _SUCCESS else 1)
 
 
 def _preload() -> None:
-    import numpy as np
-
-    import earmark
-
+    gc.disable()
     for module in _MODULES:
         importlib.import_module(module)
-    earmark.spikes(np.zeros(48_000), 16_000)  # loads numba's compiler, and the paper's kernels
+    importlib.import_module("earmark.config").load_config()
+    importlib.import_module("numba").njit(lambda: 0)()  # loads the compiler
+    gc.enable()
     gc.freeze()  # or each fork would search, and so copy, all that was imported
 
 
@@ -96,13 +122,17 @@ def _reap() -> None:
 
 
 def _run(job: socket.socket) -> None:
-    script, folder, environment = json.loads(job.makefile("rb").readline())
+    script, pid, folder, environment = json.loads(job.makefile("rb").readline())
+    link = Path(job.getsockname()).with_name(str(pid))
+    link.unlink(missing_ok=True)
+    link.symlink_to(str(os.getpid()))
     # When Snakemake stops the waiting script, this run stops too.
     threading.Thread(target=lambda: job.recv(1) or os._exit(1), daemon=True).start()
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
     runpy.run_path(script, run_name="__main__")
+    link.unlink()
     job.sendall(_SUCCESS)
 
 

@@ -3,6 +3,7 @@ import sys
 sys.path.insert(0, str(Path(workflow.basedir, "workflow", "lib")))
 
 from locking import lock_folder
+from preloading import serve_jobs
 from sources import code, content
 from stages import PLACE_PATTERN
 from study import ENVIRONMENT, REFERENCE, load_study
@@ -15,6 +16,10 @@ from earmark.yaml_files import read_yaml
 # The report takes every results/figures/*.png, results/tables/*.csv and results/claims/*.csv that a rule makes.
 STUDY = load_study(workflow)
 lock_folder(workflow)
+
+
+onstart:
+    serve_jobs(workflow)
 
 
 wildcard_constraints:

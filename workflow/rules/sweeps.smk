@@ -1,8 +1,5 @@
-from preloading import serve_jobs
-
 if STUDY.sweep:
 
-    serve_jobs(workflow)
     sweep_folder = f"results/sweeps/{STUDY.sweep_file.stem}"
 
     rule sweep:

@@ -10,10 +10,11 @@ from types import TracebackType
 
 from preloading import hand_over
 
-from earmark.errors import EarmarkError
-from earmark.leases import job_lease
-
 hand_over()
+
+from earmark.errors import EarmarkError  # noqa: E402 (a script that is handed over need not import these)
+from earmark.leases import job_lease  # noqa: E402
+
 snakemake = sys.modules["__main__"].snakemake
 _console = os.fdopen(os.dup(2), "w")
 _started = time.monotonic()
