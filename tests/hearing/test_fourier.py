@@ -18,6 +18,14 @@ def test_every_bin_and_any_bands_are_those_of_numpys_transform(size, windows):
     np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-6 * size)
 
 
+@pytest.mark.parametrize(("samples", "size"), [(1, 8), (128, 256), (592, 1024), (1100, 2048)])
+def test_a_short_window_is_padded(samples, size):
+    taper, starts = RNG.random(samples), len(SIGNAL) - samples - np.arange(40)
+    expected = abs(np.fft.rfft(taper * SIGNAL[starts[:, None] + np.arange(samples)], size)) ** 2
+    found = BandPowers(taper, np.eye(size // 2 + 1))(SIGNAL, starts)
+    np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-6 * size)
+
+
 def test_a_window_gives_the_same_bits_beside_any_others():
     powers, starts = BandPowers(np.hanning(256), np.eye(129)), np.arange(0, 8000, 300)
     signal = SIGNAL * np.geomspace(1e-6, 1e6, len(SIGNAL), dtype=np.float32)

@@ -24,11 +24,12 @@ class BandPowers:
     """Weighted sums of the power in a window's bins. No window's result depends on another's."""
 
     def __init__(self, taper: np.ndarray, weights: np.ndarray) -> None:
-        """`taper` has a power of 2 of samples, and `weights` is `(bands, len(taper) // 2 + 1)`."""
-        length, passes = len(taper), (len(taper).bit_length() - 2) // 2
-        if length & (length - 1) or passes < 1 or weights.shape[1] != length // 2 + 1:
-            raise ValueError(f"no transform of {length} samples with weights of shape {weights.shape}")
-        # A window is padded to a power of 4, of whose bins every other one is then its own.
+        """`weights` is `(bands, length // 2 + 1)`, for a power of 2 to which the `taper` is padded."""
+        length = 2 * (weights.shape[1] - 1)
+        passes = (length.bit_length() - 2) // 2
+        if length & (length - 1) or passes < 1 or len(taper) > length:
+            raise ValueError(f"no transform of {len(taper)} samples with weights of shape {weights.shape}")
+        # The passes need a power of 4. If that is twice the length, every other bin is wanted.
         size = 4 ** (passes + 1)
         self._taper, self._bands = taper.astype(np.float32), len(weights)
         self._turns = np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
@@ -40,7 +41,7 @@ class BandPowers:
 
     def __call__(self, signal: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """Return `(windows, bands)` for the windows of a float32 `signal` that begin at `starts`."""
-        if starts.min() < 0 or starts.max() + len(self._taper) > len(signal):
+        if len(starts) and (starts.min() < 0 or starts.max() + len(self._taper) > len(signal)):
             raise ValueError("a window lies outside the signal")
         groups = np.zeros((-(-len(starts) // _LANES), _LANES), np.int64)
         groups.ravel()[: len(starts)] = starts
@@ -109,8 +110,8 @@ def _side_by_side(
     """Taper the windows into `rows`. Interleaving by fours, twice, moves whole vectors at a time."""
     for index in range(_LANES * len(taper), len(rows)):
         rows[np.uint64(index)] = 0
-    piece = len(taper) if len(taper) < _PIECE else _PIECE
-    for first in range(0, len(taper), piece):
+    for first in range(0, len(taper), _PIECE):
+        piece = len(taper) - first if len(taper) - first < _PIECE else _PIECE
         for part in range(4):
             a, b, c, d = starts[part], starts[part + 4], starts[part + 8], starts[part + 12]
             for index in range(piece):

@@ -3,16 +3,16 @@
 from functools import cache
 
 import numpy as np
-import scipy.fft
 
+from earmark.hearing.fourier import BandPowers
 from earmark.hearing.settings import BandwidthSettings, CochleaSettings, ModulationSettings
 
 
 def bandwidth(spectrogram: np.ndarray, settings: BandwidthSettings, cochlea: CochleaSettings) -> np.ndarray:
     """Return `(frames, scales)`: the RMS over frequency of each slice after each Gabor filter."""
-    # By Parseval's theorem the RMS needs no inverse transform. Padding keeps the ends from wrapping round.
-    parts = scipy.fft.rfft(spectrogram, 2 * cochlea.channels).view(np.float32)
-    return np.sqrt(np.square(parts, out=parts) @ _gabor_power_gains(settings, cochlea))
+    starts = cochlea.channels * np.arange(len(spectrogram))
+    powers = _gabor_powers(settings, cochlea)(np.ravel(spectrogram).astype(np.float32, copy=False), starts)
+    return np.sqrt(powers, out=powers)
 
 
 def modulation(windows: np.ndarray, settings: ModulationSettings) -> np.ndarray:
@@ -22,12 +22,14 @@ def modulation(windows: np.ndarray, settings: ModulationSettings) -> np.ndarray:
 
 
 @cache
-def _gabor_power_gains(settings: BandwidthSettings, cochlea: CochleaSettings) -> np.ndarray:
-    densities = scipy.fft.rfftfreq(2 * cochlea.channels, 1 / cochlea.channels_per_octave)
-    scales = np.geomspace(*settings.cycles_per_octave, settings.scales)
-    gains = np.exp(-0.5 * ((densities[:, None] / scales - 1) / settings.relative_width) ** 2)
-    power = np.where(gains > 1e-6, gains / cochlea.channels, 0) ** 2  # denormals are slow
-    return np.repeat(power, 2, axis=0).astype(np.float32)
+def _gabor_powers(settings: BandwidthSettings, cochlea: CochleaSettings) -> BandPowers:
+    # By Parseval's theorem the RMS needs no inverse transform. Padding keeps the ends from wrapping round.
+    length = 1 << (2 * cochlea.channels - 1).bit_length()
+    densities = np.fft.rfftfreq(length, 1 / cochlea.channels_per_octave)
+    scales = np.geomspace(*settings.cycles_per_octave, settings.scales)[:, None]
+    gains = np.exp(-0.5 * ((densities / scales - 1) / settings.relative_width) ** 2)
+    power = np.where(gains > 1e-6, gains, 0) ** 2  # denormals are slow
+    return BandPowers(np.ones(cochlea.channels), power * 2 / (length * cochlea.channels))
 
 
 @cache

@@ -31,7 +31,7 @@ class KayserModel(Model):
         self.rate = settings.spectrogram.rate
         self._step = 2 * spectrogram.hop * self._competition.step
         self.step_s = self._step / self.rate
-        self.resolution_s = window_s = len(spectrogram.window) / self.rate
+        self.resolution_s = window_s = spectrogram.window / self.rate
         ahead = max(pyramid.ahead + 2 * self._competition.ahead, pyramid.warm_up) + coarsest
         self.delay_s = window_s + ahead * spectrogram.hop_s
         self.shortest_s = window_s + settings.normalisation.block_s

@@ -20,6 +20,8 @@ class SpectrogramSettings(Settings):
     def _fits_the_transform(self) -> Self:
         if round(self.window_s * self.rate) > self.fft_size:
             raise ValueError("window_s must be at most fft_size samples long")
+        if self.fft_size & (self.fft_size - 1):
+            raise ValueError("fft_size must be a power of 2")
         if self.high_hz > self.rate / 2:
             raise ValueError("high_hz must be at most half of rate")
         return self
