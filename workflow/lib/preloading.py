@@ -93,10 +93,16 @@ def hand_over() -> None:
 
 def _preload() -> None:
     gc.disable()
+    import numba
+
+    from earmark.config import load_config
+    from earmark.memory import keep_freed_memory
+
     for module in _MODULES:
         importlib.import_module(module)
-    importlib.import_module("earmark.config").load_config()
-    importlib.import_module("numba").njit(lambda: 0)()  # loads the compiler
+    load_config()
+    numba.njit(lambda: 0)()  # loads the compiler
+    keep_freed_memory()
     gc.enable()
     gc.freeze()  # or each fork would search, and so copy, all that was imported
 

@@ -9,6 +9,7 @@ import soxr
 from numpy.typing import ArrayLike
 
 from earmark.errors import EarmarkError
+from earmark.memory import keep_freed_memory
 
 LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
 MOST_CHANNELS = 128
@@ -67,6 +68,7 @@ class Conditioner:
     """Turns blocks of samples into float32 at `target_rate`. Digital silence becomes exact zeros."""
 
     def __init__(self, rate: float, target_rate: float, channels: int = 1) -> None:
+        keep_freed_memory()
         self._full_scale = FullScale()
         self._pole = math.exp(-2 * math.pi * DC_CUTOFF_HZ / rate)
         self._still_samples = round(STILL_S * rate)

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from earmark.hearing.aligned import aligned
 from earmark.kernel import inner, kernel
+from earmark.memory import aligned
 
 _LANES = 16
 _ROW = 2 * _LANES

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,7 +21,6 @@ from earmark.threads import one_blas_thread
 
 # Keeps each stage's working arrays in the processor's cache, and memory bounded.
 BLOCK_SAMPLES = 1 << 18
-_LARGEST_COUNTED_BYTES = 31 << 20
 
 
 class Work(NamedTuple):
@@ -50,7 +49,6 @@ class Runner:
         name: str | None = None,
     ) -> None:
         require_audible(rate, channels)
-        _keep_freed_memory()
         self._models = [make_model() for _ in range(channels + (channels > 1))]
         self.model = model = self._models[0]
         self._conditioner = Conditioner(rate, model.rate, channels) if model.rate else None
@@ -148,12 +146,6 @@ class Runner:
         if self._balance:
             return Work(block, [self._balance.summed(rows), *rows], self._balance.push(rows))
         return Work(block, [rows[0]], None)
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """Spare each block the wait for new pages: glibc keeps twice the largest array that it has freed."""
-    np.empty(_LARGEST_COUNTED_BYTES, np.uint8)
 
 
 def _apply(step: Sequence[Callable[[Any], Any]], work: Work) -> Work:

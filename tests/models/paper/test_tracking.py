@@ -15,6 +15,20 @@ def spikes_of(values, **changes):
     return tracker.push(np.asarray(values, float)[:, None])[0][:, 0]
 
 
+def test_filters_that_are_all_updated_do_not_outgrow_their_room():
+    values = np.random.default_rng(0).normal(0, 0.06, 20_000)
+    values[::7] += np.linspace(1, 1000, len(values[::7]))  # each starts a filter
+    values[3::7] = 0.3 * (-1) ** np.arange(len(values[3::7]))
+    tracker = Tracker(
+        SETTINGS.model_copy(update={"updated_filters": "all", "expiry_s": 0.1}), np.array([0]), 1
+    )
+    most = 0
+    for piece in np.split(values[:, None], 2000):
+        assert np.isfinite(tracker.push(piece)[0]).all()
+        most = max(most, tracker._counts[0])
+    assert most == tracker._filters.shape[1]
+
+
 def papers_filter(value, slope, now):
     kalman = KalmanFilter(2, 1)
     kalman.x = np.array([value + slope, slope])

@@ -5,7 +5,7 @@ from typing import Any
 import numba
 import numpy as np
 
-from earmark.hearing.aligned import aligned
+from earmark.memory import aligned
 from earmark.models.base import Frames
 from earmark.models.kayser.filters import FEATURES
 from earmark.models.kayser.settings import KayserSettings

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from earmark.hearing.aligned import aligned
 from earmark.kernel import inner, kernel
+from earmark.memory import aligned
 from earmark.models.kayser.filters import FEATURES, Filters
 
 # Rows are padded to a multiple of this, so that no loop has a slow remainder.

@@ -1,13 +1,26 @@
-"""Deviance detection (section 2.2.2): several Kalman filters a channel, and a spike when none fits."""
+"""Deviance detection (section 2.2.2): several Kalman filters a channel, and a spike when none fits.
+
+While a value is held, one filter mostly stays the nearest to it. That is the channel's leader. The leaders
+are copied into lanes, a column a channel, where all take their steps at once.
+"""
 
 import numba
 import numpy as np
 
 from earmark.hearing.settings import FEATURES
+from earmark.kernel import inner
 from earmark.models.paper.settings import KalmanSettings
 
 # The fields of a filter: its state, the covariance of the state's error, and when it was last updated.
 _VALUE, _SLOPE, _P11, _P12, _P22, _UPDATED = range(6)
+# The rows of the lanes: the leader's fields but the last, and then these. The rival is the error under which
+# the leader is sure to be the nearest. It and the leader's index are -1 where there is none.
+_LEADER, _RIVAL, _HEARD, _PREVIOUS, _W, _B, _V = range(_UPDATED, _UPDATED + 7)
+_LANES = 1256  # more than the features can have. As a constant, it lets the compiler vectorise
+Estimate = tuple[float, float, float, float, float]  # the fields but the last
+Noise = tuple[float, float, float]  # the variances of w, b and v
+# For functions that allocate nothing. Counting references to their slices would take longer than they do.
+_uncounted = numba.extending.register_jitable(_nrt=False, error_model="numpy")
 
 
 class Tracker:
@@ -20,14 +33,16 @@ class Tracker:
             [noise.sigma_w**2, noise.sigma_b**2, noise.sigma_v**2]
             for noise in (settings.scalar_noise, settings.spectral_noise)
         )
-        self._variances = np.where(scalar[:, None], scalar_noise, spectral_noise)
+        self._lanes = np.empty((_V + 1, _LANES))
+        used = self._lanes[:, : len(feature_of)]
+        used[:_W], used[_W:] = -1, np.where(scalar[:, None], scalar_noise, spectral_noise).T
         start_steps = max(round(settings.start_ms / settings.step_ms), 2)
         self._expiry_steps = max(round(1000 * settings.expiry_s / settings.step_ms), 1)
-        # A step starts one filter at most, so expiry bounds their number.
+        # If a step updates one filter, expiry bounds their number. If it updates all that fit, they can pile
+        # up, and then the stalest makes room.
         self._filters = np.empty((len(feature_of), start_steps + self._expiry_steps + 1, 6))
         self._counts = np.zeros(len(feature_of), np.int64)
         self._start = np.empty((len(feature_of), start_steps))
-        self._previous = np.zeros(len(feature_of))
         self._steps = 0
 
     def push(self, bins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -36,10 +51,10 @@ class Tracker:
         spikes = np.zeros((len(bins) * self._steps_per_bin, len(FEATURES)))
         sources = np.zeros(spikes.shape, np.int64)
         _track(
-            np.ascontiguousarray(bins.T),
+            np.ascontiguousarray(bins, float),
             self._feature_of,
-            self._variances,
-            (self._filters, self._counts, self._start, self._previous),
+            self._lanes,
+            (self._filters, self._counts, self._start),
             (self._steps, self._steps_per_bin, self._expiry_steps),
             settings.gate,
             (
@@ -58,56 +73,127 @@ class Tracker:
 def _track(
     bins: np.ndarray,
     feature_of: np.ndarray,
-    variances: np.ndarray,
-    state: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+    lanes: np.ndarray,
+    state: tuple[np.ndarray, np.ndarray, np.ndarray],
     clock: tuple[int, int, int],
     gate: float,
     readings: tuple[bool, bool, bool],
     spikes: np.ndarray,
     sources: np.ndarray,
 ) -> None:
-    all_filters, counts, start, previous = state
+    all_filters, counts, start = state
     first_step, steps_per_bin, expiry_steps = clock
-    idle_predict, update_all, start_moving = readings
-    for channel in range(len(bins)):
-        filters, count, before = all_filters[channel], counts[channel], previous[channel]
-        noise = (variances[channel, 0], variances[channel, 1], variances[channel, 2])
-        feature, now = feature_of[channel], first_step - 1
-        for value in bins[channel]:
-            for _ in range(steps_per_bin):
-                now += 1
-                if now < start.shape[1]:
-                    start[channel, now] = value
+    channels, now = bins.shape[1], first_step - 1
+    for row in range(len(bins)):
+        for channel in range(channels):
+            lanes[_HEARD, channel], lanes[_RIVAL, channel] = bins[row, channel], -1
+        for held in range(steps_per_bin):
+            now += 1
+            if now < start.shape[1]:
+                for channel in range(channels):
+                    start[channel, now] = lanes[_PREVIOUS, channel] = bins[row, channel]
                     if now == start.shape[1] - 1:
-                        count = _start_from_clusters(filters, start[channel], gate, noise)
-                    before = value
-                    continue
-                count = _without_expired(filters, count, now - expiry_steps)
-                nearest, least_error = -1, np.inf
-                for index in range(count):
-                    error = (value - filters[index, _VALUE] - filters[index, _SLOPE]) ** 2
-                    if error <= gate * (filters[index, _P11] + noise[2]):
-                        if update_all:
-                            _update(filters, index, value, noise, now)
-                        if error < least_error:
-                            nearest, least_error = index, error
-                if nearest < 0:
-                    spike = _distance_to_windows(filters, count, value, gate, noise[2])
-                    if spike > spikes[now - first_step, feature]:
-                        spikes[now - first_step, feature], sources[now - first_step, feature] = spike, channel
-                    _begin(filters, count, value, value - before if start_moving else 0.0, noise, now)
-                    count += 1
-                elif not update_all:
-                    _update(filters, nearest, value, noise, now)
-                if idle_predict:
-                    for index in range(count):
-                        if filters[index, _UPDATED] < now:
-                            _predict(filters, index, noise)
-                before = value
-        counts[channel], previous[channel] = count, before
+                        noise = _noise(lanes, channel)
+                        counts[channel] = _start_from_clusters(
+                            all_filters[channel], start[channel], gate, noise
+                        )
+            elif not held or _advance_leaders(lanes, channels, gate):
+                out = spikes[now - first_step], sources[now - first_step]
+                steps = now, now - expiry_steps, steps_per_bin - 1 - held
+                _ask_all(lanes, all_filters, counts, feature_of, steps, gate, readings, *out)
 
 
-@numba.njit(inline="always")
+@_uncounted
+def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
+    """Update each leader that fits and has no rival. Return how many channels are left to `_ask_all`."""
+    assert lanes.shape[1] == _LANES
+    left = 0
+    for channel in range(channels):
+        noise, heard, rival = _noise(lanes, channel), lanes[_HEARD, channel], lanes[_RIVAL, channel]
+        old = lanes[0, channel], lanes[1, channel], lanes[2, channel], lanes[3, channel], lanes[4, channel]
+        error = (heard - old[_VALUE] - old[_SLOPE]) ** 2
+        leads = (error < rival) & (error <= gate * (old[_P11] + noise[2]))
+        new = _corrected(_predicted(old, noise), heard, noise)
+        for field in range(_UPDATED):
+            lanes[field, channel] = new[field] if leads else old[field]
+        lanes[_RIVAL, channel], left = rival if leads else -1.0, left + np.int64(not leads)
+    return left
+
+
+@_uncounted
+def _ask_all(
+    lanes: np.ndarray,
+    all_filters: np.ndarray,
+    counts: np.ndarray,
+    feature_of: np.ndarray,
+    steps: tuple[int, int, int],
+    gate: float,
+    readings: tuple[bool, bool, bool],
+    spikes: np.ndarray,
+    sources: np.ndarray,
+) -> None:
+    """Take the paper's step in each channel whose leader has not taken it."""
+    now, oldest, still_to_come = steps
+    idle_predict, update_all, start_moving = readings
+    for channel in range(len(counts)):
+        if lanes[_RIVAL, channel] >= 0:
+            continue
+        filters, value, noise = all_filters[channel], lanes[_HEARD, channel], _noise(lanes, channel)
+        leader = int(lanes[_LEADER, channel])
+        if leader >= 0:
+            for field in range(_UPDATED):
+                filters[leader, field] = lanes[field, channel]
+            filters[leader, _UPDATED], lanes[_LEADER, channel] = now - 1, -1
+        count = _without_expired(filters, counts[channel], oldest)
+        nearest, least_error, next_error = -1, np.inf, np.inf
+        for index in range(count):
+            error = (value - filters[index, _VALUE] - filters[index, _SLOPE]) ** 2
+            if error <= gate * (filters[index, _P11] + noise[2]):
+                if update_all:
+                    _update(filters, index, value, noise, now)
+                next_error = min(next_error, max(error, least_error))
+                if error < least_error:
+                    nearest, least_error = index, error
+        if nearest < 0:
+            spike, feature = _distance_to_windows(filters, count, value, gate, noise[2]), feature_of[channel]
+            if spike > spikes[feature]:
+                spikes[feature], sources[feature] = spike, channel
+            if count == len(filters):
+                count = _without_stalest(filters)
+            slope = value - lanes[_PREVIOUS, channel] if start_moving else 0.0
+            _begin(filters, count, value, slope, noise, now)
+            nearest, count = count, count + 1
+        elif not update_all:
+            _update(filters, nearest, value, noise, now)
+        if idle_predict:
+            for index in range(count):
+                if filters[index, _UPDATED] < now:
+                    _write(filters, index, _predicted(_read(filters, index), noise))
+        counts[channel], lanes[_PREVIOUS, channel] = count, value
+        if still_to_come and (count == 1 or not (idle_predict or update_all)):  # the others stand still
+            lanes[_LEADER, channel], lanes[_RIVAL, channel] = nearest, next_error
+            for field in range(_UPDATED):
+                lanes[field, channel] = filters[nearest, field]
+
+
+@inner
+def _noise(lanes: np.ndarray, channel: int) -> Noise:
+    return lanes[_W, channel], lanes[_B, channel], lanes[_V, channel]
+
+
+@inner
+def _read(filters: np.ndarray, at: int) -> Estimate:
+    return filters[at, _VALUE], filters[at, _SLOPE], filters[at, _P11], filters[at, _P12], filters[at, _P22]
+
+
+@inner
+def _write(filters: np.ndarray, at: int, estimate: Estimate) -> None:
+    filters[at, _VALUE], filters[at, _SLOPE], filters[at, _P11], filters[at, _P12], filters[at, _P22] = (
+        estimate
+    )
+
+
+@inner
 def _without_expired(filters: np.ndarray, count: int, oldest: int) -> int:
     for index in range(count - 1, -1, -1):
         if filters[index, _UPDATED] < oldest:
@@ -117,7 +203,16 @@ def _without_expired(filters: np.ndarray, count: int, oldest: int) -> int:
     return count
 
 
-@numba.njit(inline="always")
+@inner
+def _without_stalest(filters: np.ndarray) -> int:
+    stalest = 0
+    for index in range(len(filters)):
+        stalest = index if filters[index, _UPDATED] < filters[stalest, _UPDATED] else stalest
+    filters[stalest, _UPDATED] = -np.inf
+    return _without_expired(filters, len(filters), -1)
+
+
+@inner
 def _distance_to_windows(
     filters: np.ndarray, count: int, value: float, gate: float, sigma_v2: float
 ) -> float:
@@ -128,35 +223,36 @@ def _distance_to_windows(
     return distance
 
 
-@numba.njit(inline="always")
-def _predict(filters: np.ndarray, index: int, noise: tuple[float, float, float]) -> None:
+@inner
+def _predicted(estimate: Estimate, noise: Noise) -> Estimate:
     """A <- F A and P <- F P F' + Gamma, with F = [[1, 1], [0, 1]]."""
-    p12, p22 = filters[index, _P12], filters[index, _P22]
-    filters[index, _VALUE] += filters[index, _SLOPE]
-    filters[index, _P11] += 2 * p12 + p22 + noise[0]
-    filters[index, _P12], filters[index, _P22] = p12 + p22, p22 + noise[1]
+    value, slope, p11, p12, p22 = estimate
+    return value + slope, slope, p11 + (2 * p12 + p22 + noise[0]), p12 + p22, p22 + noise[1]
 
 
-@numba.njit(inline="always")
-def _update(
-    filters: np.ndarray, index: int, value: float, noise: tuple[float, float, float], now: int
-) -> None:
-    _predict(filters, index, noise)
-    p11, p12 = filters[index, _P11], filters[index, _P12]
-    precision, innovation = 1 / (p11 + noise[2]), value - filters[index, _VALUE]
+@inner
+def _corrected(predicted: Estimate, heard: float, noise: Noise) -> Estimate:
+    value, slope, p11, p12, p22 = predicted
+    precision, innovation = 1 / (p11 + noise[2]), heard - value
+    slope += p12 * precision * innovation
     # A steady value would otherwise leave an ever smaller, in the end denormal and slow, slope.
-    slope = filters[index, _SLOPE] + p12 * precision * innovation
-    filters[index, _VALUE] = value - noise[2] * precision * innovation if abs(innovation) > 1e-30 else value
-    filters[index, _SLOPE] = slope if abs(slope) > 1e-30 else 0.0
-    filters[index, _P11], filters[index, _P12] = p11 * noise[2] * precision, p12 * noise[2] * precision
-    filters[index, _P22] -= p12 * p12 * precision
+    return (
+        heard - noise[2] * precision * innovation if abs(innovation) > 1e-30 else heard,
+        slope if abs(slope) > 1e-30 else 0.0,
+        p11 * noise[2] * precision,
+        p12 * noise[2] * precision,
+        p22 - p12 * p12 * precision,
+    )
+
+
+@inner
+def _update(filters: np.ndarray, index: int, value: float, noise: Noise, now: int) -> None:
+    _write(filters, index, _corrected(_predicted(_read(filters, index), noise), value, noise))
     filters[index, _UPDATED] = now
 
 
-@numba.njit(inline="always")
-def _begin(
-    filters: np.ndarray, index: int, value: float, slope: float, noise: tuple[float, float, float], now: int
-) -> None:
+@inner
+def _begin(filters: np.ndarray, index: int, value: float, slope: float, noise: Noise, now: int) -> None:
     """The paper's initial state and covariance."""
     w, b, v = noise
     filters[index, _VALUE], filters[index, _SLOPE] = value + slope, slope
@@ -169,10 +265,11 @@ def _begin(
 
 
 @numba.njit(error_model="numpy")
-def _start_from_clusters(
-    filters: np.ndarray, values: np.ndarray, gate: float, noise: tuple[float, float, float]
-) -> int:
+def _start_from_clusters(filters: np.ndarray, values: np.ndarray, gate: float, noise: Noise) -> int:
     """Start a filter on each k-means cluster, with the smallest k at which every value fits its gate."""
+    if values.min() == values.max():  # as when one bin covers the start
+        _begin(filters, 0, values[-1], 0.0, noise, len(values) - 1)
+        return 1
     for clusters in range(1, len(values) + 1):
         labels, widest = _k_means(values, clusters)
         if widest**2 <= gate * noise[2]:
