@@ -127,6 +127,12 @@ def _reap() -> None:
             pass
 
 
+def _leave() -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)  # the job is told of success by its connection
+
+
 def _run(job: socket.socket) -> None:
     script, pid, folder, environment = json.loads(job.makefile("rb").readline())
     link = Path(job.getsockname()).with_name(str(pid))
@@ -134,6 +140,8 @@ def _run(job: socket.socket) -> None:
     link.symlink_to(str(os.getpid()))
     # When Snakemake stops the waiting script, this run stops too.
     threading.Thread(target=lambda: job.recv(1) or os._exit(1), daemon=True).start()
+    # Registered first, so run last. Taking the interpreter apart would copy all the memory that it shares.
+    atexit.register(_leave)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

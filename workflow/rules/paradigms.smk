@@ -19,6 +19,8 @@ if STUDY.builtin:
                 f"results/{{place}}logs/paradigms_of_{model}.log",
             benchmark:
                 f"results/{{place}}benchmarks/paradigms_of_{model}.tsv"
+            # First, so that each model is compiled once, and not by two of its other jobs side by side.
+            priority: 3
             conda:
                 ENVIRONMENT
             resources:

@@ -24,11 +24,12 @@ def dprime(
 
 def paper_dprime(hit_rate: ArrayLike, false_alarm_rate: ArrayLike, extreme_rate: float) -> np.ndarray:
     """The paper's d′, which replaces only rates of exactly 0 and 1. One error can then score above none."""
-    hits, false_alarms = (
-        np.where(rate == 0, extreme_rate, np.where(rate == 1, 1 - extreme_rate, rate))
-        for rate in map(np.asarray, (hit_rate, false_alarm_rate))
-    )
-    return ndtri(hits) - ndtri(false_alarms)
+    return _paper_z(hit_rate, extreme_rate) - _paper_z(false_alarm_rate, extreme_rate)
+
+
+def _paper_z(rate: ArrayLike, extreme_rate: float) -> np.ndarray:
+    rate = np.asarray(rate)
+    return ndtri(np.where(rate == 0, extreme_rate, np.where(rate == 1, 1 - extreme_rate, rate)))
 
 
 def _corrected(rate: ArrayLike, tests: ArrayLike, controls: ArrayLike) -> np.ndarray:
@@ -43,13 +44,19 @@ class Roc(NamedTuple):
     hits: np.ndarray
     false_alarms: np.ndarray
     thresholds: np.ndarray
+    sizes: tuple[int, int]  # the numbers of test and control trials
 
     def auc(self) -> np.ndarray:
         return np.trapezoid(self.hits, self.false_alarms)
 
     def best_dprime(self, extreme_rate: float) -> tuple[np.ndarray, np.ndarray]:
         """Return the curve's highest d′ by the paper's rule, and its threshold."""
-        values = paper_dprime(self.hits, self.false_alarms, extreme_rate)
+        # Resamples repeat the same few rates, so each is transformed once.
+        hits, false_alarms = (
+            _paper_z(np.arange(size + 1) / size, extreme_rate)[(rates * size + 0.5).astype(int)]
+            for rates, size in zip(self[:2], self.sizes, strict=True)
+        )
+        values = hits - false_alarms
         return values.max(axis=-1), self.thresholds[values.argmax(axis=-1)]
 
 
@@ -61,7 +68,7 @@ def roc(tests: np.ndarray, controls: np.ndarray) -> Roc:
     hits, false_alarms = (
         _share_above(part, len(thresholds)) for part in np.split(ranks, [tests.shape[-1]], axis=-1)
     )
-    return Roc(hits, false_alarms, thresholds)
+    return Roc(hits, false_alarms, thresholds, (tests.shape[-1], controls.shape[-1]))
 
 
 def lower_bound_threshold(tests: np.ndarray, controls: np.ndarray) -> float:
@@ -70,12 +77,12 @@ def lower_bound_threshold(tests: np.ndarray, controls: np.ndarray) -> float:
     SE² is the sum, over the hit and false-alarm rates, of r (1 − r) / (n φ(z(r))²), for a rate r on n trials
     and the normal density φ. The highest d′ itself rests on a trial or two, and does not carry over.
     """
-    curve, sizes = roc(tests, controls), (len(tests), len(controls))
+    curve = roc(tests, controls)
     variance = np.zeros(len(curve.thresholds))
-    for rates, size in zip(curve[:2], sizes, strict=True):
+    for rates, size in zip(curve[:2], curve.sizes, strict=True):
         rates = (size * rates + 0.5) / (size + 1)
         variance += rates * (1 - rates) / size * 2 * np.pi * np.exp(ndtri(rates) ** 2)
-    lower_bound = dprime(curve.hits, curve.false_alarms, *sizes) - 2 * np.sqrt(variance)
+    lower_bound = dprime(curve.hits, curve.false_alarms, *curve.sizes) - 2 * np.sqrt(variance)
     return float(curve.thresholds[lower_bound.argmax()])
 
 
