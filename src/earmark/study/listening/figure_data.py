@@ -64,7 +64,7 @@ def roc_table(group: Group) -> pd.DataFrame:
     is_test = group.panel.trials["is_test"]
     parts = [group.panel.summary()[["listener", "hit_rate", "false_alarm_rate"]]]
     for model, scores in group.usual_scores.items():
-        hits, false_alarms, _ = roc(scores[is_test].to_numpy(), scores[~is_test].to_numpy())
+        hits, false_alarms, *_ = roc(scores[is_test].to_numpy(), scores[~is_test].to_numpy())
         parts.append(pd.DataFrame({"model": model, "hit_rate": hits, "false_alarm_rate": false_alarms}))
     return pd.concat(parts)
 
