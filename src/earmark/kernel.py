@@ -1,5 +1,6 @@
-"""How the default model's loops are compiled, so that its first run is short."""
+"""How Earmark's loops are compiled."""
 
+from functools import partial
 from typing import Any
 
 import numba
@@ -9,11 +10,18 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wra
 
 
 def kernel(function: Any = None, /, *, fastmath: bool | set[str] = True) -> Any:
-    """Compile a function that Python calls. It is kept for later runs."""
-    compiled = numba.njit(cache=True, fastmath=fastmath, **_OPTIONS)
-    return compiled(function) if function else compiled
+    """Compile a function that Python calls, and keep it for later runs."""
+    if function is None:
+        return partial(kernel, fastmath=fastmath)
+    return numba.njit(cache=True, fastmath=fastmath, **_OPTIONS)(function)
 
 
-def inner(function: Any) -> Any:
-    """Compile a function that kernels call, with their `fastmath`. It must be in their file to be kept."""
-    return numba.extending.register_jitable(**_OPTIONS)(function)
+def inner(function: Any = None, /, *, allocates: bool = True) -> Any:
+    """Compile a function that kernels call, with their `fastmath`.
+
+    It belongs in their file, since numba sees changes only there. If it makes no arrays, `allocates=False`
+    spares it counting the references to its slices.
+    """
+    if function is None:
+        return partial(inner, allocates=allocates)
+    return numba.extending.register_jitable(**_OPTIONS, **({} if allocates else {"_nrt": False}))(function)

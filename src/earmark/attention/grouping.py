@@ -3,11 +3,11 @@
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from earmark.attention.settings import OscillatorSettings
 from earmark.hearing.correlogram import Framing, fundamental_period, harmonicity, periodicity
+from earmark.kernel import kernel
 
 
 class Segments(NamedTuple):
@@ -50,7 +50,7 @@ class Grouping:
         return Segments(member, centre, harmonic, age), period
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _find(
     energy: np.ndarray,
     strongest: np.ndarray,
@@ -89,7 +89,7 @@ def _find(
     return member, centre
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _describe(
     member: np.ndarray,
     centre: np.ndarray,

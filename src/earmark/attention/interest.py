@@ -1,10 +1,10 @@
 """Attentional interest: how strongly each oscillator drives the attentional leaky integrator."""
 
-import numba
 import numpy as np
 
 from earmark.attention.grouping import Segments
 from earmark.attention.settings import OscillatorSettings
+from earmark.kernel import kernel
 
 
 class Interest:
@@ -33,7 +33,7 @@ class Interest:
         return weights, build_up
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _build_up(
     sounding: np.ndarray,
     focus: np.ndarray,
@@ -58,7 +58,7 @@ def _build_up(
     return build_up
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _weights(
     centre: np.ndarray, focus: np.ndarray, build_up: np.ndarray, width: float, reach: int, rival_weight: float
 ) -> np.ndarray:

@@ -12,13 +12,13 @@ from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from earmark.attention.grouping import Segments
 from earmark.attention.settings import NetworkSettings, OscillatorSettings
 from earmark.errors import EarmarkError
+from earmark.kernel import inner, kernel
 
 # Each frame's noise is a random stretch of this many Gaussian values: fresh ones cost as much as the network.
 NOISE_POOL = 1 << 15
@@ -56,7 +56,7 @@ class OscillatorNetwork:
         return activity, ali
 
 
-@numba.njit(inline="always")
+@inner
 def _sigmoid(half_argument: np.float32) -> np.float32:
     """(1 + tanh)/2 within 5e-5, by Lambert's continued fraction: unlike a library call, it vectorises."""
     v = min(max(half_argument, -_SATURATED), _SATURATED)
@@ -68,14 +68,14 @@ def _sigmoid(half_argument: np.float32) -> np.float32:
     return min(max(_HALF + _HALF * above / below, _ZERO), _ONE)
 
 
-@numba.njit(inline="always")
+@inner
 def _advanced(
     x: float, y: float, current: float, target: float, dt: float, epsilon: float
 ) -> tuple[Any, Any]:
     return x + dt * (x * (_THREE - x * x) - y + current), max(y + dt * epsilon * (target - y), _TINY)
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"})
+@kernel(fastmath={"reassoc", "contract", "nsz", "nnan"})
 def _integrate(
     segments: Segments,
     weights: np.ndarray,

@@ -3,12 +3,12 @@
 import math
 from numbers import Integral, Real
 
-import numba
 import numpy as np
 import soxr
 from numpy.typing import ArrayLike
 
 from earmark.errors import EarmarkError
+from earmark.kernel import kernel
 from earmark.memory import keep_freed_memory
 
 LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
@@ -91,7 +91,7 @@ class Conditioner:
         return centred[0] if block.ndim == 1 else centred.T
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _remove_dc(
     block: np.ndarray, pole: float, still_samples: int, state: np.ndarray, out: np.ndarray
 ) -> bool:

@@ -13,7 +13,7 @@ from earmark.errors import EarmarkError, naming
 from earmark.hearing.cochlea import RATE
 
 Sound = ArrayLike | str | PathLike[str]
-_BLOCK = 1 << 15
+_BLOCK = 1 << 17
 
 
 def channel_blocks(sound: Sound, rate: float | None) -> Iterator[list[np.ndarray]]:

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-import numba
 import numpy as np
 
 from earmark.hearing.settings import CochleaSettings
+from earmark.kernel import inner, kernel
 
 RATE = 16_000
 FRAME_RATE = 1_000
@@ -78,7 +78,7 @@ class Cochlea:
         return frames
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _hear(
     samples: np.ndarray,
     work: np.ndarray,
@@ -114,7 +114,7 @@ def _hear(
     input_state[0], input_state[1], input_state[2] = previous, energy, heard
 
 
-@numba.njit(inline="always")
+@inner
 def _filter(work: np.ndarray, burst: tuple[float, ...], hair: np.ndarray) -> None:
     for lane in range(_LANES):
         s1, s2, t1, t2 = work[_S1 + lane], work[_S2 + lane], work[_T1 + lane], work[_T2 + lane]
@@ -130,7 +130,7 @@ def _filter(work: np.ndarray, burst: tuple[float, ...], hair: np.ndarray) -> Non
         work[_S1 + lane], work[_S2 + lane], work[_T1 + lane], work[_T2 + lane] = s1, s2, t1, t2
 
 
-@numba.njit(inline="always")
+@inner
 def _flush(work: np.ndarray) -> None:
     """Zero what would turn denormal, which is slow. A filter's four values go together, or it rings on."""
     for lane in range(_LANES):
@@ -143,7 +143,7 @@ def _flush(work: np.ndarray) -> None:
         work[index] = work[index] if abs(work[index]) > 1e-20 else 0
 
 
-@numba.njit(inline="always")
+@inner
 def _saturate(hair: np.ndarray, limit: np.float32) -> None:
     """The centred logistic, limit * tanh(x / limit), by a rational function within 2.5% of it."""
     three = np.float32(3)
@@ -152,7 +152,7 @@ def _saturate(hair: np.ndarray, limit: np.float32) -> None:
         hair[index] = limit * x * (np.float32(27) + x * x) / (np.float32(27) + np.float32(9) * x * x)
 
 
-@numba.njit(inline="always")
+@inner
 def _inhibit(work: np.ndarray, membrane: np.float32, leak: np.float32) -> None:
     # The membrane's low-pass is linear too, so it may follow the difference between neighbours.
     scale = np.float32(1) - leak

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-import numba
 import numpy as np
+
+from earmark.kernel import inner, kernel
 
 # Filter outputs below this are the filters' own residue in digital silence.
 _SILENT = np.float32(1e-18)
@@ -34,7 +35,7 @@ class Periodicity(NamedTuple):
     summary: np.ndarray  # (frames, lags): the autocorrelations added over channels
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def write_firing_rates(bands: np.ndarray, rates: np.ndarray, start: int) -> None:
     """Half-wave rectify and square-root `(samples, channels)` bands into `rates[:, start:]`."""
     # Stretches short enough for the cache make the transposition cheap.
@@ -64,7 +65,7 @@ def correlogram(rates: np.ndarray, framing: Framing) -> np.ndarray:
     return np.stack([periodicity(channel, framing).summary for channel in channels], axis=1)
 
 
-@numba.njit(inline="always")
+@inner
 def _aligned_zeros(shape: tuple[int, int]) -> np.ndarray:
     """Zeros that start on a cache line."""
     size = shape[0] * shape[1]
@@ -79,7 +80,7 @@ def _compiled(framing: Framing, ears: int) -> Callable[[np.ndarray], tuple[np.nd
     hop, window, lags = framing
     hops = window // hop
 
-    @numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+    @kernel
     def reduce(rates: np.ndarray) -> tuple[np.ndarray, ...]:
         # Lags run backwards here, so that both factors of a product are read forwards. Unsigned indices
         # spare the test for negative ones.
@@ -122,7 +123,7 @@ def _compiled(framing: Framing, ears: int) -> Callable[[np.ndarray], tuple[np.nd
     return reduce
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"nsz", "reassoc"})
+@kernel(fastmath={"nsz", "reassoc"})
 def fundamental_period(summary: np.ndarray, shortest: int, peak_share: float) -> np.ndarray:
     """Return each frame's period in samples, NaN if it has none.
 
@@ -146,7 +147,7 @@ def fundamental_period(summary: np.ndarray, shortest: int, peak_share: float) ->
     return period
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@kernel(fastmath={"reassoc", "contract"})
 def harmonicity(rates: np.ndarray, framing: Framing, period: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """Return the autocorrelation at `period` over that at lag 0, where `wanted` (frames, channels)."""
     ratio = np.zeros(wanted.shape, np.float32)

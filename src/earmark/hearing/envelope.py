@@ -2,12 +2,12 @@
 
 from functools import cache
 
-import numba
 import numpy as np
 import scipy  # which loads scipy.signal, slowly, at its first use
 
 from earmark.hearing.cochlea import FRAME, FRAME_RATE
 from earmark.hearing.settings import EnvelopeSettings
+from earmark.kernel import kernel
 
 # A Hilbert transformer of finite length can stream. This one is within 1% from 120 Hz up, and 8 ms late.
 _REACH = 128
@@ -37,7 +37,7 @@ def _low_pass(settings: EnvelopeSettings) -> np.ndarray:
     return scipy.signal.butter(settings.order, settings.cutoff_hz, fs=FRAME_RATE, output="sos")
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _frame_magnitudes(samples: np.ndarray, taps: np.ndarray) -> np.ndarray:
     frames = (len(samples) - 2 * _REACH) // FRAME
     quadrature = np.zeros(frames * FRAME, np.float32)

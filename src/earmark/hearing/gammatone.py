@@ -1,7 +1,8 @@
 """A bank of fourth-order gammatone filters, and the way back from its bands to sound."""
 
-import numba
 import numpy as np
+
+from earmark.kernel import inner, kernel
 
 # Glasberg and Moore's equivalent rectangular bandwidth is ERB_AT_ZERO_HZ * (1 + ERB_SLOPE * f).
 ERB_AT_ZERO_HZ = 24.7
@@ -55,7 +56,7 @@ class GammatoneBank:
         return backwards.sum(axis=1)[::-1] / np.float32(self._round_trip_gain)
 
 
-@numba.njit(inline="always")
+@inner
 def _step(sample: np.float32, channel: int, filters: np.ndarray, state: np.ndarray) -> np.float32:
     pole_real, pole_imag = filters[0, channel], filters[1, channel]
     real, imag = sample + _BIAS, np.float32(0)
@@ -67,7 +68,7 @@ def _step(sample: np.float32, channel: int, filters: np.ndarray, state: np.ndarr
     return real * filters[2, channel]
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _analyse(samples: np.ndarray, filters: np.ndarray, state: np.ndarray, bands: np.ndarray) -> None:
     for index in range(len(samples)):
         sample, row = samples[index], bands[index]
@@ -75,7 +76,7 @@ def _analyse(samples: np.ndarray, filters: np.ndarray, state: np.ndarray, bands:
             row[channel] = _step(sample, channel, filters, state)
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"contract"})
+@kernel(fastmath={"contract"})
 def _filter_each(bands: np.ndarray, filters: np.ndarray, state: np.ndarray) -> None:
     for index in range(len(bands)):
         row = bands[index]

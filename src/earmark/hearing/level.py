@@ -1,7 +1,8 @@
 """A slow running mean that silence does not drag down."""
 
-import numba
 import numpy as np
+
+from earmark.kernel import kernel
 
 # Sound this far below the running mean, 80 dB, counts as silence.
 _SILENT = 1e-4
@@ -19,7 +20,7 @@ class RunningLevel:
         return _running_mean(values, self._forgetting, self._totals)
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _running_mean(values: np.ndarray, forgetting: float, totals: np.ndarray) -> np.ndarray:
     means = np.empty(values.shape)
     for step in range(len(values)):

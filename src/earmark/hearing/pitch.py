@@ -2,12 +2,12 @@
 
 from functools import cache
 
-import numba
 import numpy as np
 
 from earmark.hearing.cochlea import centre_frequencies
 from earmark.hearing.settings import CochleaSettings, PitchSettings
 from earmark.hearing.windows import Windows
+from earmark.kernel import kernel
 
 # A harmonic's lobe in a template, and the surround that cancels its area, in octaves.
 _LOBE, _SURROUND = 1 / 24, 1 / 8
@@ -27,7 +27,8 @@ def templates(settings: PitchSettings, cochlea: CochleaSettings) -> np.ndarray:
     )
     # Low harmonics count for more, or every subharmonic would match as well as the pitch itself.
     shapes = (lobes / np.sqrt(harmonics)).sum(axis=-1)
-    return (shapes / np.linalg.norm(shapes, axis=0).max()).astype(np.float32)
+    shapes /= np.linalg.norm(shapes, axis=0).max()
+    return np.where(abs(shapes) > 1e-20, shapes, 0).astype(np.float32)  # denormals are slow
 
 
 class Pitch:
@@ -63,7 +64,7 @@ class Pitch:
         return means[1:]
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _relative(spectrogram: np.ndarray) -> np.ndarray:
     relative = np.empty_like(spectrogram)
     for frame in range(len(spectrogram)):
@@ -76,7 +77,7 @@ def _relative(spectrogram: np.ndarray) -> np.ndarray:
     return relative
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _floor_at_mean(log_spectra: np.ndarray) -> None:
     """Keep, in place, what rises above each slice's geometric mean."""
     for frame in range(len(log_spectra)):
@@ -89,7 +90,7 @@ def _floor_at_mean(log_spectra: np.ndarray) -> None:
             spectrum[channel] = max(spectrum[channel] - mean, np.float32(0))
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _retained(
     matches: np.ndarray, best: np.ndarray, least: float, held: bool, last: np.ndarray
 ) -> np.ndarray:

@@ -3,10 +3,10 @@
 import math
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from earmark.hearing.windows import Windows
+from earmark.kernel import kernel
 
 _WINDOW_S = 0.025
 _ROWS_AT_ONCE = 64  # as many as stay in the processor's cache
@@ -85,7 +85,7 @@ class Balance:
         return _summed(channels, self._smoothing, self._sum_state)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _summed(channels: np.ndarray, smoothing: float, state: np.ndarray) -> np.ndarray:
     total = np.empty(channels.shape[1], np.float32)
     apart, together, new_apart, new_together, count, gain = state
@@ -109,7 +109,7 @@ def _summed(channels: np.ndarray, smoothing: float, state: np.ndarray) -> np.nda
     return total
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _judge(
     spectra: np.ndarray,
     edges: np.ndarray,

@@ -3,8 +3,9 @@
 import math
 from functools import cache
 
-import numba
 import numpy as np
+
+from earmark.kernel import inner, kernel
 
 # The laboratory's code turns a density into a probability by this width, which only adds a constant.
 _RESOLUTION = 0.001
@@ -47,7 +48,7 @@ def _student_constants(hypotheses: int) -> np.ndarray:
     return np.array([gammas * np.sqrt(counts / (np.pi * (counts + 1))), 1 / (counts + 1)])
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@kernel
 def _densities(
     values: np.ndarray,
     prior_mean: np.ndarray,
@@ -77,7 +78,7 @@ def _densities(
     return densities
 
 
-@numba.njit(fastmath=True, error_model="numpy")
+@inner
 def _weigh(value: float, old: np.ndarray, new: np.ndarray, factor: np.ndarray, step: np.ndarray) -> float:
     """Update every hypothesis with `value`, leave belief times density in `new`, and return their sum."""
     total = 0.0

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import numba
 import numpy as np
 
+from earmark.kernel import inner, kernel
 from earmark.memory import aligned
 from earmark.models.base import Frames
 from earmark.models.kayser.filters import FEATURES
@@ -68,7 +68,7 @@ def _taper(index: np.ndarray, length: float, cells: int) -> np.ndarray:
     return (np.sin(np.pi / 2 * inside) ** 2).astype(np.float32)
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _contrast(
     responses: np.ndarray,
     floor: np.ndarray,
@@ -112,13 +112,13 @@ def _contrast(
             peaks[present, feature, pair, 1] = peaks[present, feature, pair, 2] = 0
 
 
-@numba.njit(cache=True, nogil=True)
+@inner
 def _higher(bits: Any, height: Any) -> Any:
     # Floats that are not negative sort as their bits do, and only the integer maximum vectorises.
     return max(bits, np.float32(height).view(np.int32))
 
 
-@numba.njit(cache=True, nogil=True)
+@kernel(fastmath=False)
 def _weights(peaks: np.ndarray, start: int, stop: int, least: float, exponent: float) -> np.ndarray:
     """Return what scales each map to [0, 1] over these rows, weights it, and averages a feature's maps."""
     weights = np.empty((peaks.shape[1], peaks.shape[2]), np.float32)
@@ -133,7 +133,7 @@ def _weights(peaks: np.ndarray, start: int, stop: int, least: float, exponent: f
     return weights
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _summits(
     maps: np.ndarray,
     weights: np.ndarray,
@@ -167,7 +167,7 @@ def _summits(
             parts[frame, feature] += weights[feature, pair] * winner[feature, pair, _MARGIN + summit]
 
 
-@numba.njit(cache=True, nogil=True)
+@inner
 def _half_height_edges(cells: np.ndarray, summit: int) -> tuple[int, int]:
     low, high = summit, summit + 1
     while low > 0 and cells[low - 1] >= cells[summit] / 2:

@@ -3,10 +3,10 @@
 import math
 from functools import cache
 
-import numba
 import numpy as np
 
 from earmark.hearing.fourier import BandPowers
+from earmark.kernel import kernel
 from earmark.models.kayser.settings import SpectrogramSettings
 
 # The image holds natural logarithms of power.
@@ -46,7 +46,7 @@ def _design(window: int, fft_size: int, bins: int) -> BandPowers:
     return BandPowers(np.hanning(window + 2)[1:-1], np.eye(bins, fft_size // 2 + 1, 1, np.float32))
 
 
-@numba.njit(cache=True, nogil=True, fastmath=True)
+@kernel
 def _add_floor(
     depth: float, release: float, floors: np.ndarray, image: np.ndarray, floor: np.ndarray
 ) -> None:

@@ -4,11 +4,10 @@ While a value is held, one filter mostly stays the nearest to it. That is the ch
 are copied into lanes, a column a channel, where all take their steps at once.
 """
 
-import numba
 import numpy as np
 
 from earmark.hearing.settings import FEATURES
-from earmark.kernel import inner
+from earmark.kernel import inner, kernel
 from earmark.models.paper.settings import KalmanSettings
 
 # The fields of a filter: its state, the covariance of the state's error, and when it was last updated.
@@ -19,8 +18,6 @@ _LEADER, _RIVAL, _HEARD, _PREVIOUS, _W, _B, _V = range(_UPDATED, _UPDATED + 7)
 _LANES = 1256  # more than the features can have. As a constant, it lets the compiler vectorise
 Estimate = tuple[float, float, float, float, float]  # the fields but the last
 Noise = tuple[float, float, float]  # the variances of w, b and v
-# For functions that allocate nothing. Counting references to their slices would take longer than they do.
-_uncounted = numba.extending.register_jitable(_nrt=False, error_model="numpy")
 
 
 class Tracker:
@@ -69,7 +66,7 @@ class Tracker:
         return spikes, sources
 
 
-@numba.njit(cache=True, nogil=True, error_model="numpy")
+@kernel(fastmath=False)
 def _track(
     bins: np.ndarray,
     feature_of: np.ndarray,
@@ -103,7 +100,7 @@ def _track(
                 _ask_all(lanes, all_filters, counts, feature_of, steps, gate, readings, *out)
 
 
-@_uncounted
+@inner(allocates=False)
 def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
     """Update each leader that fits and has no rival. Return how many channels are left to `_ask_all`."""
     assert lanes.shape[1] == _LANES
@@ -120,7 +117,7 @@ def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
     return left
 
 
-@_uncounted
+@inner(allocates=False)
 def _ask_all(
     lanes: np.ndarray,
     all_filters: np.ndarray,
@@ -264,7 +261,7 @@ def _begin(filters: np.ndarray, index: int, value: float, slope: float, noise: N
     filters[index, _UPDATED] = now
 
 
-@numba.njit(error_model="numpy")
+@inner
 def _start_from_clusters(filters: np.ndarray, values: np.ndarray, gate: float, noise: Noise) -> int:
     """Start a filter on each k-means cluster, with the smallest k at which every value fits its gate."""
     if values.min() == values.max():  # as when one bin covers the start
@@ -284,7 +281,7 @@ def _start_from_clusters(filters: np.ndarray, values: np.ndarray, gate: float, n
     return count
 
 
-@numba.njit(error_model="numpy")
+@inner
 def _k_means(values: np.ndarray, clusters: int) -> tuple[np.ndarray, float]:
     """Lloyd's algorithm from evenly spread centres. Returns the labels and the furthest value's distance."""
     centres = values.min() + (values.max() - values.min()) * (np.arange(clusters) + 0.5) / clusters
