@@ -4,7 +4,7 @@ kayser:
     rate: 16000 # paper
     window_s: 0.037 # paper; the code has 0.05
     hop_s: 0.001 # paper; the code has 22 samples
-    fft_size: 1024 # paper
+    fft_size: 1024 # paper; a power of 2
     high_hz: 7500 # ours: above this, the edge left by resampling would be the most salient thing
     range_db: 60 # ours: the floor lies this far under the loudest recent frame
     release_db_per_s: 1 # ours: how fast that frame is forgotten

@@ -52,7 +52,7 @@ paper:
     scalar_noise: { sigma_w: 0.001, sigma_b: 0.01, sigma_v: 0.06 } # envelope and pitch
     spectral_noise: { sigma_w: 0.00025, sigma_b: 0.0025, sigma_v: 0.0125 } # the other features
     idle_filters: frozen # open: frozen or predicting
-    updated_filters: nearest # open: nearest or all, of those that fit
+    updated_filters: nearest # open: nearest or all, of those that fit; with all, the stalest goes once about 100 pile up
     new_filters: still # open: still, or moving as the last two values did
     stamp_ms: 90 # open: a bin's value counts from this long after it starts; its middle, less the filters' delay
 

@@ -78,6 +78,18 @@ def test_a_spectral_ripple_excites_its_own_scale(cycles_per_octave, scale):
     assert bandwidth(ripple, SETTINGS.bandwidth, SETTINGS.cochlea).argmax() == scale
 
 
+@pytest.mark.parametrize("channels", [100, 128, 143])
+def test_bandwidth_is_the_rms_of_each_slice_after_a_one_sided_gabor_filter(channels):
+    settings, cochlea = SETTINGS.bandwidth, SETTINGS.cochlea.model_copy(update={"channels": channels})
+    slices = np.random.default_rng(0).standard_normal((3, channels), np.float32)
+    densities = np.fft.fftfreq(4096, 1 / 24)
+    scales = np.geomspace(*settings.cycles_per_octave, settings.scales)[:, None, None]
+    gains = np.exp(-0.5 * ((densities / scales - 1) / settings.relative_width) ** 2) * (densities >= 0)
+    filtered = np.fft.ifft(np.fft.fft(slices, 4096) * gains)
+    expected = np.sqrt(2 * (abs(filtered) ** 2).sum(axis=2) / channels).T
+    np.testing.assert_allclose(bandwidth(slices, settings, cochlea), expected, rtol=0.05)
+
+
 @pytest.mark.parametrize("hz", [10, 40])
 def test_amplitude_modulation_excites_its_own_rate(hz):
     sound = harmonics(3000, [1]) * (1 + np.sin(2 * np.pi * hz * TIME)).astype(np.float32)

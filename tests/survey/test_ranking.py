@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import NearestNeighbors
 
 from earmark.survey import grouping
 from earmark.survey.ranking import ranked
@@ -61,3 +62,11 @@ def test_the_commonest_tag_names_a_group_and_an_event_keeps_its_own():
 @pytest.mark.parametrize("count", [1, 2])
 def test_very_few_events(count):
     assert survey([count])["rank"].tolist() == list(range(1, count + 1))
+
+
+def test_the_nearest_neighbours_are_those_of_scikit_learn():
+    points, among = np.random.default_rng(0).standard_normal((300, 20), np.float32), np.arange(0, 300, 2)
+    _, distances, places = zip(*grouping._nearest(points, among, 9), strict=True)
+    expected = NearestNeighbors(n_neighbors=9).fit(points[among]).kneighbors(points)
+    np.testing.assert_allclose(np.concatenate(distances), expected[0], atol=1e-3)
+    np.testing.assert_array_equal(np.concatenate(places), expected[1])

@@ -1,10 +1,11 @@
-"""A sweep's scripts run in forks of one process, and must behave as if they had run by themselves."""
+"""A workflow's scripts run in forks of one process, and must behave as if they had run by themselves."""
 
 import os
 import subprocess
 import sys
 import time
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -15,8 +16,7 @@ import os, sys
 from types import SimpleNamespace as Is
 from preloading import serve_jobs
 
-settings = {"deployment_settings": Is(deployment_method=set()), "output_settings": Is(dryrun=False)}
-serve_jobs(Is(local_exec=sys.argv[1] == "local", is_main_process=True, **settings))
+serve_jobs(Is(local_exec=sys.argv[1] == "local", deployment_settings=Is(deployment_method=set())))
 print(os.environ.get("EARMARK_PRELOADED", ""), flush=True)
 input()
 """
@@ -24,8 +24,9 @@ ENVIRONMENT = os.environ | {"PYTHONPATH": str(PROJECT / "workflow" / "lib")}
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
 
-def controller(executor):
-    process = subprocess.Popen([sys.executable, "-c", CONTROLLER, executor], env=ENVIRONMENT, **PIPES)
+def controller(executor, **variables):
+    command = [sys.executable, "-c", CONTROLLER, executor]
+    process = subprocess.Popen(command, env=ENVIRONMENT | variables, **PIPES)
     return process, process.stdout.readline().strip()
 
 
@@ -64,3 +65,24 @@ def test_jobs_on_a_cluster_are_not_sent_to_the_controllers_machine():
     process, address = controller("slurm")
     process.communicate("\n")
     assert (address, process.returncode) == ("", 0)
+
+
+def test_jobs_run_by_themselves_where_the_temporary_folder_can_hold_no_socket(tmp_path):
+    (folder := tmp_path / ("deep" * 30)).mkdir()
+    process, address = controller("local", TMPDIR=str(folder))
+    process.communicate("\n")
+    assert (address, process.returncode, list(folder.iterdir())) == ("", 0, [])
+
+
+def test_a_benchmark_counts_the_memory_of_the_fork_that_did_the_work(tmp_path):
+    (tmp_path / "work.py").write_text(
+        "import os, time, preloading\npreloading.hand_over()\nheld = b'x' * 400_000_000\ntime.sleep(3)\n"
+        "open('done', 'w').write(str('zarr' in sys.modules))"
+    )
+    (tmp_path / "Snakefile").write_text(
+        "from preloading import serve_jobs\nonstart:\n    serve_jobs(workflow)\n"
+        "rule work:\n    output: 'done'\n    benchmark: 'work.tsv'\n    script: 'work.py'\n"
+    )
+    subprocess.run([sys.executable, "-m", "snakemake", "-c1"], cwd=tmp_path, env=ENVIRONMENT, check=True)
+    assert (tmp_path / "done").read_text() == "True"
+    assert pd.read_csv(tmp_path / "work.tsv", sep="\t")["max_rss"].item() > 400

@@ -68,7 +68,8 @@ def _weights(
         if np.isnan(place):
             continue
         if frame == 0 or place != focus[frame - 1]:
-            shape[:] = np.exp(-0.5 * ((np.arange(channels) - place) / width) ** 2)
+            for channel in range(channels):
+                shape[channel] = np.exp(-0.5 * ((channel - place) / width) ** 2)
         nearest = -2 * channels
         for channel in range(channels):
             if centre[frame, channel] and abs(channel - place) < abs(nearest - place):

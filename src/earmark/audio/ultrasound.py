@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from earmark.hearing.fourier import BandPowers
+from earmark.audio.fourier import BandPowers
 
 # The share of a model's sample rate that is left once the sound has been resampled to it.
 HEARD = 0.47

@@ -13,6 +13,7 @@ from earmark.kernel import kernel
 _REACH = 128
 _LAGS = np.arange(1, _REACH, 2)
 _TAPS = (2 / (np.pi * _LAGS) * np.hamming(2 * _REACH + 1)[_REACH + _LAGS]).astype(np.float32)
+_MEAN = np.full(FRAME, 1 / FRAME)
 
 
 class Envelope:
@@ -24,7 +25,7 @@ class Envelope:
     def push(self, block: np.ndarray) -> np.ndarray:
         """Take samples at the cochlea's rate; return one value for each of its frames."""
         samples = np.concatenate([self._kept, block])
-        magnitudes = _frame_magnitudes(samples, _TAPS)
+        magnitudes = _magnitudes(samples, _TAPS).reshape(-1, FRAME) @ _MEAN
         self._kept = samples[len(magnitudes) * FRAME :]
         if len(magnitudes):
             magnitudes, self._state = scipy.signal.sosfilt(self._sections, magnitudes, zi=self._state)
@@ -38,7 +39,8 @@ def _low_pass(settings: EnvelopeSettings) -> np.ndarray:
 
 
 @kernel
-def _frame_magnitudes(samples: np.ndarray, taps: np.ndarray) -> np.ndarray:
+def _magnitudes(samples: np.ndarray, taps: np.ndarray) -> np.ndarray:
+    """Return the analytic signal's magnitude at each sample of the whole frames."""
     frames = (len(samples) - 2 * _REACH) // FRAME
     quadrature = np.zeros(frames * FRAME, np.float32)
     for start in range(0, len(quadrature), 2048):  # pieces that stay in the cache
@@ -47,5 +49,7 @@ def _frame_magnitudes(samples: np.ndarray, taps: np.ndarray) -> np.ndarray:
             before, after = samples[start + _REACH - 2 * tap - 1 :], samples[start + _REACH + 2 * tap + 1 :]
             for index in range(len(piece)):
                 piece[index] += taps[tap] * (before[index] - after[index])
-    magnitudes = np.sqrt(quadrature**2 + samples[_REACH : _REACH + len(quadrature)] ** 2)
-    return magnitudes.reshape(frames, FRAME).sum(axis=1) / FRAME
+    for index in range(len(quadrature)):
+        sample = samples[np.uint64(_REACH + index)]
+        quadrature[index] = np.sqrt(quadrature[index] * quadrature[index] + sample * sample)
+    return quadrature

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from earmark.hearing.fourier import BandPowers
+from earmark.audio.fourier import BandPowers
 from earmark.hearing.settings import BandwidthSettings, CochleaSettings, ModulationSettings
 
 

@@ -47,7 +47,21 @@ def mean_curve(scene):
     return np.mean([hear(scene(noise(seed))).salience for seed in range(6)], axis=0)
 
 
-@pytest.mark.parametrize("changes", [{}, RELEASED_CODE, OTHER_SHAPES])
+def test_a_transform_that_is_no_power_of_two_is_refused():
+    with pytest.raises(EarmarkError, match="fft_size must be a power of 2"):
+        build({"spectrogram.fft_size": 1000})
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        RELEASED_CODE,
+        OTHER_SHAPES,
+        {"spectrogram.fft_size": 2048},
+        {"spectrogram.fft_size": 256, "spectrogram.window_s": 0.016, "filters.reach_hz": 2000},
+    ],
+)
 def test_agrees_with_the_maps_written_plainly(changes):
     sound = noise() * (1 + 3 * (TIME > 2)) + tone(0.5, 0.3, 30) + tone(1.4, 0.05, 2, 4000)
     plain = PLAIN["salience"](sound, load_config({"kayser": changes}).kayser)

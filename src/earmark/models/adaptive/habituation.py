@@ -62,11 +62,11 @@ def _recall(
         # Each earlier hearing counts once, by its most similar step. The present one does not count.
         last, later, best, present = now, now, np.float32(0), True
         for age in range(min(stored, _KEPT)):
-            slot = np.uint64((stored - 1 - age) & (_KEPT - 1))
-            if (later - heard[slot] > _PAUSE_STEPS) | (last - heard[slot] > _LONGEST_STEPS):
+            place = np.uint64((stored - 1 - age) & (_KEPT - 1))
+            if (later - heard[place] > _PAUSE_STEPS) | (last - heard[place] > _LONGEST_STEPS):
                 hearings[step] += 0 if present else _hearing(best, rate * (now - later))
-                last, best, present = heard[slot], np.float32(0), False
-            later, best = heard[slot], max(best, cosines[slot])
+                last, best, present = heard[place], np.float32(0), False
+            later, best = heard[place], max(best, cosines[place])
         hearings[step] += 0 if present else _hearing(best, rate * (now - later))
         for band in range(len(kept)):
             kept[band, stored % _KEPT] = patterns[step, band]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.hearing.fourier import BandPowers
+from earmark.audio.fourier import BandPowers
 
 RATE = 44_100  # the commonest rate, which so needs no resampling
 FRAME = 441  # samples from one output frame to the next

@@ -74,7 +74,8 @@ def _densities(
             belief[size - 1] += belief[size]
             belief[0] = hazard
             old, new = new, old
-        state[series] = old
+        for cell in range(len(old)):
+            state[series, cell] = old[cell]
     return densities
 
 

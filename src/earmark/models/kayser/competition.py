@@ -161,7 +161,7 @@ def _summits(
         if np.int32(top).view(np.float32) < 1e-3:  # rounding errors on flat ground
             continue
         summit = summed[best].argmax()
-        band[frame] = _half_height_edges(summed[best], summit)
+        band[frame, 0], band[frame, 1] = _half_height_edges(summed[best], summit)
         winner = maps[(first + best) % len(maps)]
         for feature, pair in np.ndindex(weights.shape):
             parts[frame, feature] += weights[feature, pair] * winner[feature, pair, _MARGIN + summit]

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from earmark.hearing.fourier import BandPowers
+from earmark.audio.fourier import BandPowers
 from earmark.kernel import kernel
 from earmark.models.kayser.settings import SpectrogramSettings
 

@@ -113,7 +113,7 @@ def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
         new = _corrected(_predicted(old, noise), heard, noise)
         for field in range(_UPDATED):
             lanes[field, channel] = new[field] if leads else old[field]
-        lanes[_RIVAL, channel], left = rival if leads else -1.0, left + np.int64(not leads)
+        lanes[_RIVAL, channel], left = rival if leads else -1.0, left + (0 if leads else 1)
     return left
 
 
@@ -264,28 +264,34 @@ def _begin(filters: np.ndarray, index: int, value: float, slope: float, noise: N
 @inner
 def _start_from_clusters(filters: np.ndarray, values: np.ndarray, gate: float, noise: Noise) -> int:
     """Start a filter on each k-means cluster, with the smallest k at which every value fits its gate."""
-    if values.min() == values.max():  # as when one bin covers the start
-        _begin(filters, 0, values[-1], 0.0, noise, len(values) - 1)
+    low = high = values[0]
+    for value in values:
+        low, high = min(low, value), max(high, value)
+    if low == high:  # as when one bin covers the start
+        _begin(filters, np.int64(0), low, 0.0, noise, len(values) - 1)
         return 1
+    labels = np.empty(len(values), np.int64)
     for clusters in range(1, len(values) + 1):
-        labels, widest = _k_means(values, clusters)
-        if widest**2 <= gate * noise[2]:
+        if _k_means(values, low, high, clusters, labels) ** 2 <= gate * noise[2]:
             break
     count = 0
     for cluster in range(clusters):
-        members = np.flatnonzero(labels == cluster)
-        if len(members):
-            last, before = values[members[-1]], values[members[max(len(members) - 2, 0)]]
+        members, last, before = 0, 0.0, 0.0
+        for index, value in enumerate(values):
+            if labels[index] == cluster:
+                members, last, before = members + 1, value, last if members else value
+        if members:
             _begin(filters, count, last, last - before, noise, len(values) - 1)
             count += 1
     return count
 
 
 @inner
-def _k_means(values: np.ndarray, clusters: int) -> tuple[np.ndarray, float]:
-    """Lloyd's algorithm from evenly spread centres. Returns the labels and the furthest value's distance."""
-    centres = values.min() + (values.max() - values.min()) * (np.arange(clusters) + 0.5) / clusters
-    labels = np.full(len(values), -1)
+def _k_means(values: np.ndarray, low: float, high: float, clusters: int, labels: np.ndarray) -> float:
+    """Lloyd's algorithm from evenly spread centres. Fill in `labels`, and return the largest distance."""
+    centres, labels[:] = np.empty(clusters), -1
+    for cluster in range(clusters):
+        centres[cluster] = low + (high - low) * (cluster + 0.5) / clusters
     for _ in range(len(values)):
         sums, sizes = np.zeros(clusters), np.zeros(clusters)
         moved, widest = False, 0.0
@@ -303,4 +309,4 @@ def _k_means(values: np.ndarray, clusters: int) -> tuple[np.ndarray, float]:
         for cluster in range(clusters):
             if sizes[cluster]:
                 centres[cluster] = sums[cluster] / sizes[cluster]
-    return labels, widest
+    return widest

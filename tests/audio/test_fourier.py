@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from earmark.hearing.fourier import BandPowers
+from earmark.audio.fourier import BandPowers
 
 RNG = np.random.default_rng(0)
 SIGNAL = RNG.standard_normal(9000, np.float32)
