@@ -52,7 +52,8 @@ def experiment_table(experiment: str, scores: pd.DataFrame, conditions: pd.DataF
 def _curves(scores: pd.DataFrame) -> pd.DataFrame:
     def curve(trials: pd.DataFrame) -> pd.DataFrame:
         score, is_test = trials["score"].to_numpy(), np.asarray(trials["is_test"], bool)
-        return pd.DataFrame(roc(score[is_test], score[~is_test])._asdict())
+        hits, false_alarms, thresholds, _ = roc(score[is_test], score[~is_test])
+        return pd.DataFrame({"hits": hits, "false_alarms": false_alarms, "thresholds": thresholds})
 
     return (
         scores.groupby(["trials", "experiment", "model"], sort=False).apply(curve).droplevel(-1).reset_index()
