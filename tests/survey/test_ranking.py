@@ -64,9 +64,10 @@ def test_very_few_events(count):
     assert survey([count])["rank"].tolist() == list(range(1, count + 1))
 
 
-def test_the_nearest_neighbours_are_those_of_scikit_learn():
+@pytest.mark.parametrize("count", [1, 9, 150])
+def test_the_nearest_neighbours_are_those_of_scikit_learn(count):
     points, among = np.random.default_rng(0).standard_normal((300, 20), np.float32), np.arange(0, 300, 2)
-    _, distances, places = zip(*grouping._nearest(points, among, 9), strict=True)
-    expected = NearestNeighbors(n_neighbors=9).fit(points[among]).kneighbors(points)
+    _, distances, places = zip(*grouping._nearest(points, among, count), strict=True)
+    expected = NearestNeighbors(n_neighbors=count).fit(points[among]).kneighbors(points)
     np.testing.assert_allclose(np.concatenate(distances), expected[0], atol=1e-3)
     np.testing.assert_array_equal(np.concatenate(places), expected[1])

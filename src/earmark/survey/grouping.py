@@ -13,7 +13,7 @@ DIMENSIONS = 48
 FURTHER = 4
 # Groups are joined while the mean distance between their shapes is under this. Unrelated ones are 1.4 apart.
 GROUP_DISTANCE = 0.75
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE, _BUNDLE = 64, 12
 
 
 def rarity(detail: np.ndarray, moment: np.ndarray) -> np.ndarray:
@@ -56,14 +56,25 @@ def _nearest(
 
     scikit-learn would take longer to import than this takes on a day's events.
     """
-    points = points.astype(float)
-    lengths, others = np.square(points).sum(axis=1), -2 * points[among].T
+    points, padded = points.astype(float), np.resize(among, -(-len(among) // _BUNDLE) * _BUNDLE)
+    lengths, others = np.square(points).sum(axis=1), -2 * points[padded].T
+    other_lengths = np.where(np.arange(len(padded)) < len(among), lengths[padded], np.inf)
+    bundles = np.arange(len(padded)).reshape(_BUNDLE, -1).T
     for first in range(0, len(points), _ROWS_AT_ONCE):
         rows = slice(first, first + _ROWS_AT_ONCE)
-        squares = points[rows] @ others + lengths[among]
-        places = np.argpartition(squares, count - 1)[:, :count]
-        squares = np.take_along_axis(squares, places, 1) + lengths[rows, None]
-        yield rows, np.sqrt(np.sort(squares).clip(0)), np.take_along_axis(places, squares.argsort(), 1)
+        squares = points[rows] @ others
+        squares += other_lengths
+        # The nearest lie in the bundles that come nearest, and those are far fewer to search.
+        best = _least(squares.reshape(len(squares), _BUNDLE, -1).min(axis=1), count)
+        places = bundles[best].reshape(len(squares), -1)
+        places = np.take_along_axis(places, _least(np.take_along_axis(squares, places, 1), count), 1)
+        yield rows, np.sqrt((np.take_along_axis(squares, places, 1) + lengths[rows, None]).clip(0)), places
+
+
+def _least(values: np.ndarray, count: int) -> np.ndarray:
+    """Return the places of each row's `count` least values, in order."""
+    places = np.argpartition(values, min(count, values.shape[1]) - 1)[:, :count]
+    return np.take_along_axis(places, np.take_along_axis(values, places, 1).argsort(), 1)
 
 
 def _sample(count: int, most: int) -> np.ndarray:
