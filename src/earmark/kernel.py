@@ -16,12 +16,13 @@ def kernel(function: Any = None, /, *, fastmath: bool | set[str] = True) -> Any:
     return numba.njit(cache=True, fastmath=fastmath, **_OPTIONS)(function)
 
 
-def inner(function: Any = None, /, *, allocates: bool = True) -> Any:
+def inner(function: Any = None, /, *, allocates: bool = True, inline: str = "never") -> Any:
     """Compile a function that kernels call, with their `fastmath`.
 
     It belongs in their file, since numba sees changes only there. If it makes no arrays, `allocates=False`
-    spares it counting the references to its slices.
+    spares it counting the references to its slices. `inline` is numba's own option.
     """
     if function is None:
-        return partial(inner, allocates=allocates)
-    return numba.extending.register_jitable(**_OPTIONS, **({} if allocates else {"_nrt": False}))(function)
+        return partial(inner, allocates=allocates, inline=inline)
+    uncounted = {} if allocates else {"_nrt": False}
+    return numba.extending.register_jitable(inline=inline, **_OPTIONS, **uncounted)(function)

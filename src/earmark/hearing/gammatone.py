@@ -56,7 +56,7 @@ class GammatoneBank:
         return backwards.sum(axis=1)[::-1] / np.float32(self._round_trip_gain)
 
 
-@inner
+@inner(inline="always")
 def _step(sample: np.float32, channel: int, filters: np.ndarray, state: np.ndarray) -> np.float32:
     pole_real, pole_imag = filters[0, channel], filters[1, channel]
     real, imag = sample + _BIAS, np.float32(0)
