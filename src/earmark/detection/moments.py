@@ -21,7 +21,7 @@ class Buffer:
         self._bytes = bytearray()
 
     def add(self, rows: np.ndarray) -> None:
-        self._bytes += rows.astype(self._dtype, copy=False).tobytes()
+        self._bytes += np.ascontiguousarray(rows, self._dtype).data
 
     def array(self) -> np.ndarray:
         return np.frombuffer(self._bytes, self._dtype).reshape(-1, *self._shape)
