@@ -165,8 +165,6 @@ def _markdown(headers, lines):
 
 
 def _rounded(value):
-    if pd.isna(value):
-        return ""
     return f"{value:.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
