@@ -1,6 +1,7 @@
 """A workflow's scripts run in forks of one process, and must behave as if they had run by themselves."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -21,6 +22,11 @@ print(os.environ.get("EARMARK_PRELOADED", ""), flush=True)
 input()
 """
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(PROJECT / "workflow" / "lib")}
+HANDING_OVER = """
+import os, signal, sys, time, preloading
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background ignores Ctrl-C
+preloading.hand_over()
+"""
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
 
 
@@ -40,7 +46,7 @@ def until(condition):
 
 def test_scripts_run_preloaded_and_end_with_their_job_and_their_controller(tmp_path):
     def start(name, text):
-        (tmp_path / name).write_text(f"import os, sys, time, preloading\npreloading.hand_over()\n{text}")
+        (tmp_path / name).write_text(f"{HANDING_OVER}\n{text}")
         environment = ENVIRONMENT | {"EARMARK_PRELOADED": address, "WORD": "heard"}
         return subprocess.Popen([sys.executable, tmp_path / name], cwd=tmp_path, env=environment)
 
@@ -54,7 +60,8 @@ def test_scripts_run_preloaded_and_end_with_their_job_and_their_controller(tmp_p
     waiting = start("slow.py", "os.mkdir(f'pid-{os.getpid()}'); time.sleep(600)")
     until(lambda: any(tmp_path.glob("pid-*")))
     worker = int(next(tmp_path.glob("pid-*")).name.removeprefix("pid-"))
-    waiting.kill()
+    waiting.send_signal(signal.SIGINT)
+    assert waiting.wait() == 130
     until(lambda: not psutil.pid_exists(worker))
 
     process.kill()
@@ -72,6 +79,19 @@ def test_jobs_run_by_themselves_where_the_temporary_folder_can_hold_no_socket(tm
     process, address = controller("local", TMPDIR=str(folder))
     process.communicate("\n")
     assert (address, process.returncode, list(folder.iterdir())) == ("", 0, [])
+
+
+def test_a_broken_library_stops_only_the_jobs_that_import_it(tmp_path):
+    (tmp_path / "zarr.py").write_text("1 / 0")
+    path = {"PYTHONPATH": os.pathsep.join([ENVIRONMENT["PYTHONPATH"], str(tmp_path)])}
+    process, address = controller("local", **path)
+    for library, status in (("numpy", 0), ("zarr", 1)):
+        (tmp_path / "job.py").write_text(f"{HANDING_OVER}\nimport {library}")
+        job = subprocess.run(
+            [sys.executable, tmp_path / "job.py"], env=ENVIRONMENT | {"EARMARK_PRELOADED": address}
+        )
+        assert job.returncode == status
+    process.communicate("\n")
 
 
 def test_a_benchmark_counts_the_memory_of_the_fork_that_did_the_work(tmp_path):

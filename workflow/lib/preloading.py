@@ -84,25 +84,27 @@ def hand_over() -> None:
     """If that process serves this script's workflow, have it run the script, and exit as that run does."""
     if _ADDRESS not in os.environ:
         return
-    with socket.socket(socket.AF_UNIX) as server:
+    with socket.socket(socket.AF_UNIX) as server, suppress(KeyboardInterrupt):
         server.connect(os.environ.pop(_ADDRESS))
         facts = [sys.argv[0], os.getpid(), str(Path.cwd()), dict(os.environ)]
         server.sendall(json.dumps(facts).encode() + b"\n")
         os._exit(0 if server.makefile("rb").read() == _SUCCESS else 1)
+    os._exit(128 + signal.SIGINT)
 
 
 def _preload() -> None:
     gc.disable()
-    import numba
+    with suppress(Exception):  # the job that needs what is broken will say so, in its own log
+        import numba
 
-    from earmark.config import load_config
-    from earmark.memory import keep_freed_memory
+        from earmark.config import load_config
+        from earmark.memory import keep_freed_memory
 
-    for module in _MODULES:
-        importlib.import_module(module)
-    load_config()
-    numba.njit(lambda: 0)()  # loads the compiler
-    keep_freed_memory()
+        for module in _MODULES:
+            importlib.import_module(module)
+        load_config()
+        numba.njit(lambda: 0)()  # loads the compiler
+        keep_freed_memory()
     gc.enable()
     gc.freeze()  # or each fork would search, and so copy, all that was imported
 
