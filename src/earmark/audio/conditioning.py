@@ -40,9 +40,14 @@ def require_audible(rate: object, channels: object) -> None:
         raise EarmarkError(f"a sound may have from 1 to {MOST_CHANNELS} channels, not {channels!r}")
 
 
-def all_finite(samples: np.ndarray) -> bool:
-    """The energy tells in one quick pass, unless it overflows."""
-    return math.isfinite(np.vdot(samples, samples)) or bool(np.isfinite(samples).all())
+def require_finite(samples: np.ndarray, before: int, rate: float) -> None:
+    """Check `(frames, channels)` samples, which follow `before` frames of their sound."""
+    # The energy tells in one quick pass, unless it overflows.
+    if samples.dtype.kind != "f" or math.isfinite(np.vdot(samples, samples)):
+        return
+    if not (finite := np.isfinite(samples).all(axis=1)).all():
+        at_s = (before + finite.argmin()) / rate
+        raise EarmarkError(f"the samples include NaN or infinity, first at {at_s:.2f} s")
 
 
 class FullScale:

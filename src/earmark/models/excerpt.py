@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from earmark.audio.band import AUDIBLE_RATE, HIGHEST_HEARD_HZ, Band, Passband, Transposer
-from earmark.audio.conditioning import all_finite
+from earmark.audio.conditioning import require_finite
 from earmark.audio.decode import AudioReader
 from earmark.audio.gaps import Gap
 from earmark.errors import EarmarkError, TooShortError, naming
@@ -103,9 +103,7 @@ class ExcerptRunner:
         self._pass_on_gaps()
         kept = samples[max(self._skipped_samples - self._samples, 0) :]
         self._samples += len(samples)
-        if not all_finite(kept):
-            at_s = self.heard_s - (len(kept) - np.isfinite(kept).all(axis=1).argmin()) / self._rate
-            raise EarmarkError(f"the samples include NaN or infinity, first at {at_s:.2f} s")
+        require_finite(kept, self._samples - len(kept), self._rate)
         return self._restored(self._runner.push(self._transposer.push(kept) if self._transposer else kept))
 
     def finish(self) -> Frames:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from earmark.audio.conditioning import Conditioner, FullScale, all_finite, as_frames, require_audible
+from earmark.audio.conditioning import Conditioner, FullScale, as_frames, require_audible, require_finite
 from earmark.audio.gaps import Gap, Splicer
 from earmark.audio.ultrasound import Ultrasound
 from earmark.errors import EarmarkError, EarmarkWarning
@@ -129,9 +129,7 @@ class Runner:
         if self.duration_s is not None:
             raise EarmarkError("this stream has finished: start a new one")
         # Checked before anything hears it, so that a stream can go on after a refused block.
-        if block.dtype.kind == "f" and not all_finite(block):
-            at_s = (self._taken + np.isfinite(block).all(axis=1).argmin()) / self._rate
-            raise EarmarkError(f"the samples include NaN or infinity, first at {at_s:.2f} s")
+        require_finite(block, self._taken, self._rate)
         self._taken += len(block)
         sound = self._full_scale(block)
         if self._splicer:
