@@ -7,8 +7,8 @@ from pathlib import Path
 import pandas as pd
 from plan import ROWS, Race, Stage, Subject, name_of, subjects_of
 
-from earmark.files import staged
-from earmark.tables import write_csv
+from earmark._support.files import staged
+from earmark._support.tables import write_csv
 
 _TIMINGS = ["row", "subject", "cores", "sound_s", "wall_s", "cpu_s", "peak_mb"]
 _RATIOS = ["row", "subject", "cores", "sound_s", "cut", "ratio", "cpu_ratio", "target"]

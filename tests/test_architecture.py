@@ -1,6 +1,6 @@
 import re
 
-from earmark.resources import PACKAGE, PROJECT
+from earmark._support.resources import PACKAGE, PROJECT
 
 
 def test_imports_point_only_up_the_documented_list():

@@ -14,8 +14,8 @@ import yaml
 from sounds import BEEP_S, encode, save, scene
 
 import earmark
+from earmark._support.resources import PROJECT
 from earmark.registry import MODELS
-from earmark.resources import PROJECT
 
 
 def blocks(page, language):

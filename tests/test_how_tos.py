@@ -11,8 +11,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from sounds import BEEP_S, save, scene
 
+from earmark._support.resources import PROJECT
 from earmark.registry import MODELS
-from earmark.resources import PROJECT
 
 pytestmark = pytest.mark.slow
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from sounds import assert_on_beeps, save
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 pytestmark = pytest.mark.slow
 UV = Path(sys.executable).with_name("uv")

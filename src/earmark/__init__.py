@@ -3,17 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from earmark.caches import provide_caches
+from earmark._support.caches import provide_caches
 
 if TYPE_CHECKING:
     from earmark.api import Stream as Stream
     from earmark.api import salience as salience
     from earmark.attention.api import attend as attend
     from earmark.config import load_config as load_config
-    from earmark.detection.results import events as events
     from earmark.errors import DamageWarning as DamageWarning
     from earmark.errors import EarmarkError as EarmarkError
     from earmark.errors import EarmarkWarning as EarmarkWarning
+    from earmark.events.results import events as events
     from earmark.hearing.api import cochleagram as cochleagram
     from earmark.models.base import Frames as Frames
     from earmark.models.base import Model as Model
@@ -32,7 +32,7 @@ _EXPORTS = {
     "Stream": "earmark.api",
     "attend": "earmark.attention.api",
     "cochleagram": "earmark.hearing.api",
-    "events": "earmark.detection.results",
+    "events": "earmark.events.results",
     "features": "earmark.models.paper.api",
     "load_config": "earmark.config",
     "salience": "earmark.api",
@@ -41,6 +41,11 @@ _EXPORTS = {
 __all__ = list(_EXPORTS)
 
 provide_caches()
+
+# A subpackage takes its name here when it is first imported. Doing so now lets the function keep it.
+for _name in ("events",):
+    import_module(f"earmark.{_name}")
+    del globals()[_name]
 
 
 def __getattr__(name: str) -> Any:

@@ -14,12 +14,12 @@ from earmark.audio.conditioning import as_frames
 from earmark.audio.decode import AudioReader
 from earmark.audio.gaps import Gap
 from earmark.config import Changes
-from earmark.detection.curves import CurveResampler, require_curve_rate
-from earmark.detection.events import Event, Finder, event_table
-from earmark.detection.moments import MOMENT, Buffer, moments
-from earmark.detection.results import attach_source
-from earmark.detection.rules import Rules
 from earmark.errors import EarmarkError
+from earmark.events.curves import CurveResampler, require_curve_rate
+from earmark.events.moments import MOMENT, Buffer, moments
+from earmark.events.picker import Event, Finder, event_table
+from earmark.events.results import attach_source
+from earmark.events.rules import Rules
 from earmark.models.base import Frames
 from earmark.models.runner import BLOCK_SAMPLES, Runner
 from earmark.models.spec import ModelLike, ModelSpec

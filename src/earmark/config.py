@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, RootModel, ValidationError
 
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import dotted, read_yaml
 from earmark.errors import EarmarkError, naming
 from earmark.registry import MODELS, installed, own_source
-from earmark.resources import PROJECT
-from earmark.yaml_files import dotted, read_yaml
 
 T = TypeVar("T", bound=BaseModel)
 

@@ -10,8 +10,9 @@ from pkgutil import resolve_name
 from traceback import extract_tb
 from typing import Any
 
+from earmark._support.resources import PACKAGE
+from earmark._support.sources import module_files
 from earmark.errors import EarmarkError
-from earmark.resources import PACKAGE
 
 DEFAULT_MODEL = "adaptive"
 ENTRY_POINTS = "earmark.models"
@@ -38,6 +39,17 @@ def source_file(source: str) -> Path | None:
     """The file of a source like `mine.py:f`; None for one like `package.module:f`."""
     place = source.rpartition(":")[0]
     return Path(place).expanduser() if place.lower().endswith(".py") else None
+
+
+def file_of(source: str) -> Path:
+    """The file that holds a module, `MODULE:NAME` or `FILE.py:NAME`."""
+    if file := source_file(source):
+        return file.resolve()
+    module = source.partition(":")[0]
+    if module.startswith("earmark."):  # `find_spec` would import its packages
+        return module_files(module, PACKAGE.parent)[-1]
+    spec: Any = importlib.util.find_spec(module)
+    return Path(spec.origin)
 
 
 @cache

@@ -6,7 +6,7 @@ import pytest
 from plan import LENGTHS_S, ROWS, lengths_of, name_of, subjects_of
 from summary import publish, tables
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 PAGE = PROJECT / "docs" / "performance.md"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 from sounds import without_notice
 
-from earmark import interrupts
+from earmark._support import interrupts
 from earmark.cli import main
 
 

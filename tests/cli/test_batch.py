@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 from sounds import save, scene
 
+from earmark._support.files import staged
 from earmark.audio.recordings import Recording
 from earmark.cli.batch import as_finished, run_batch
-from earmark.detection.analysis import Analysis
 from earmark.errors import DamageWarning, EarmarkWarning
-from earmark.files import staged
+from earmark.events.analysis import Analysis
 
 
 def recordings(folder, *names):

@@ -15,7 +15,7 @@ from field import NOISE, mixed, record, sweep
 from scipy.signal import lfilter
 from sounds import RATE, save
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 from earmark.survey.store import Store
 
 DAWN, NOON, UNDATED = "S4A1_20190522_050000.wav", "S4A1_20190522_120000.wav", "undated.wav"

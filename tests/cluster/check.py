@@ -17,7 +17,7 @@ import pandas as pd
 import psutil
 from slurm import NODES, slurm_cluster, wait_for
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 sys.path.insert(0, str(PROJECT / "tests"))
 from field import record

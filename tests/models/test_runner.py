@@ -11,6 +11,7 @@ from scipy.signal import lfilter
 from sounds import RATE, assert_on_beeps, encode, save, scene
 
 import earmark
+from earmark._support.threads import CORES
 from earmark.audio.conditioning import Conditioner
 from earmark.audio.decode import AudioReader
 from earmark.audio.gaps import Gap
@@ -18,7 +19,6 @@ from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.models.base import Frames
 from earmark.models.spec import ModelSpec
 from earmark.registry import MODELS
-from earmark.threads import CORES
 
 TIME = np.arange(9 * RATE) / RATE
 TONE = 0.2 * np.sin(2 * np.pi * 1003 * TIME)

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 pytestmark = pytest.mark.slow
 SNAKEFILE = f"""

@@ -14,9 +14,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 from sounds import save, scene
 
-from earmark.leases import run_lease
+from earmark._support.leases import run_lease
+from earmark._support.resources import PROJECT
 from earmark.registry import MODELS
-from earmark.resources import PROJECT
 from earmark.study.stats.verdicts import VERDICTS
 
 pytestmark = pytest.mark.slow

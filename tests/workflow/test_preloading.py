@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 CONTROLLER = """
 import os, sys

@@ -4,8 +4,8 @@ import yaml
 from schema import schema_text
 
 from earmark import load_config
-from earmark.resources import PROJECT
-from earmark.yaml_files import read_yaml
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import read_yaml
 
 
 def test_the_schema_is_current_and_agrees_with_the_code():

@@ -3,10 +3,10 @@
 import sys
 from typing import TYPE_CHECKING
 
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import read_yaml
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 from earmark.study.listening.plan import PAPER_MODEL, TABLES, check_names, plan
-from earmark.yaml_files import read_yaml
 
 if TYPE_CHECKING:
     from study import Study

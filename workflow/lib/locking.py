@@ -8,8 +8,8 @@ from typing import Any
 
 from snakemake import persistence
 
+from earmark._support.leases import RUN_VARIABLE, job_lease, run_lease
 from earmark.errors import EarmarkError
-from earmark.leases import RUN_VARIABLE, job_lease, run_lease
 
 _held = ExitStack()
 atexit.register(_held.close)

@@ -97,8 +97,8 @@ def _preload() -> None:
     with suppress(Exception):  # the job that needs what is broken will say so, in its own log
         import numba
 
+        from earmark._support.memory import keep_freed_memory
         from earmark.config import load_config
-        from earmark.memory import keep_freed_memory
 
         for module in _MODULES:
             importlib.import_module(module)

@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from fitting import Fitting
-from sources import code, content, file_of
+from sources import code
 from stages import Plan, Stage, Values, Wildcards, picked
 
+from earmark._support.resources import PROJECT
+from earmark._support.sources import content
+from earmark._support.yaml_files import read_yaml
 from earmark.config import load_config, validated
 from earmark.errors import EarmarkError
 from earmark.models.spec import ModelSpec, model_names
-from earmark.registry import installed
-from earmark.resources import PROJECT
+from earmark.registry import file_of, installed
 from earmark.study.experiments.bank import SHIPPED_BANK
 from earmark.study.experiments.registry import experiments
 from earmark.study.experiments.trial_table import read_trial_table
 from earmark.study.sweeps.points import Sweep
 from earmark.study.training import weights as training
-from earmark.yaml_files import read_yaml
 
 TRIAL_SET = ("trials", "experiment")
 REFERENCE = PROJECT / "config" / "reference"

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import read_yaml
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 from earmark.study.reference_check import below_floors
 from earmark.study.report.manual import keep_tables, update_manual
 from earmark.study.results import read_result
-from earmark.yaml_files import read_yaml
 
 params, reference = snakemake.params, Path(snakemake.params.reference)
 metrics = pd.concat(map(read_result, snakemake.input.metrics))

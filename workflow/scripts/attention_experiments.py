@@ -1,11 +1,11 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.attention.beyond import beyond_outcomes
 from earmark.study.attention.findings import metrics, poster_findings
 from earmark.study.attention.listeners import beyond_findings
 from earmark.study.attention.poster import poster_outcomes
-from earmark.tables import write_csv
 
 suites = {"poster": (poster_outcomes, poster_findings), "beyond": (beyond_outcomes, beyond_findings)}
 experiments, findings = suites[snakemake.wildcards.suite]

@@ -4,11 +4,11 @@ from functools import partial
 
 import pandas as pd
 
+from earmark._support.tables import write_csv
 from earmark.api import Stream
 from earmark.config import load_config
 from earmark.study.attention.outcomes import read_outcomes
 from earmark.study.attention.summaries import summarise
-from earmark.tables import write_csv
 
 config, model = load_config(snakemake.params.config), snakemake.params.model
 outcomes = pd.concat(map(read_outcomes, snakemake.input.outcomes))

@@ -1,10 +1,10 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.results import read_result
 from earmark.study.salience.conditions import condition_metrics
 from earmark.study.salience.figure_data import experiment_table, headlines
-from earmark.tables import write_csv
 
 params, (overview, *each) = snakemake.params, snakemake.output.figures
 scores = read_result(snakemake.input.scores).query("trials == 'published'")

@@ -3,8 +3,8 @@ from joblog import snakemake
 from importlib import import_module
 from pathlib import Path
 
+from earmark._support.style import save_figure, style
 from earmark.study.results import read_result
-from earmark.style import save_figure, style
 
 module = import_module(snakemake.params.module)
 with style():

@@ -1,7 +1,7 @@
 from joblog import snakemake
 
+from earmark._support.stores import save_store
 from earmark.hearing.settings import FeatureSettings
-from earmark.stores import save_store
 from earmark.study.experiments.registry import load_trials
 from earmark.study.stages.features import trial_features
 

@@ -1,10 +1,10 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.models.weights import Weights
 from earmark.study.stages.weight_fit import WeightFit, fitted_arrays
-from earmark.tables import write_csv
 
 made, model, config = snakemake.output, snakemake.params.model, load_config(snakemake.params.config)
 spec = ModelSpec.of(model, config, snakemake.input.get(f"weights_{model}"))

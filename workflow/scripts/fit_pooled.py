@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.models.weights import Weights
 from earmark.study.stages.weight_fit import WeightFit, fitted_arrays, weight_rows
-from earmark.tables import write_csv
 
 files, made, config = snakemake.input, snakemake.output, load_config(snakemake.params.config)
 spec, folds = ModelSpec.of(snakemake.params.model, config), config.analysis.folds

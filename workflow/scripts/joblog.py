@@ -12,8 +12,8 @@ from preloading import hand_over
 
 hand_over()
 
+from earmark._support.leases import job_lease  # noqa: E402
 from earmark.errors import EarmarkError  # noqa: E402 (a script that is handed over need not import these)
-from earmark.leases import job_lease  # noqa: E402
 
 snakemake = sys.modules["__main__"].snakemake
 _console = os.fdopen(os.dup(2), "w")

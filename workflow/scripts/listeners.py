@@ -2,13 +2,13 @@ from joblog import snakemake, tell
 
 from pathlib import Path
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.experiments.registry import experiments
 from earmark.study.experiments.stimuli import read_trials
 from earmark.study.listening.answers import load_answers
 from earmark.study.listening.study import ScoredTrials, analyse, read_scores
 from earmark.study.results import read_result
-from earmark.tables import write_csv
 
 params, files = snakemake.params, snakemake.input
 config = load_config(params.config)

@@ -1,10 +1,10 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.experiments.stimuli import read_trials
 from earmark.study.results import read_result
 from earmark.study.salience.metrics import published_metrics, scores_table
-from earmark.tables import write_csv
 
 files, params = snakemake.input, snakemake.params
 scores = scores_table(

@@ -2,12 +2,12 @@ from joblog import snakemake
 
 import pandas as pd
 
+from earmark._support.stores import load_store
+from earmark._support.tables import write_csv
 from earmark.config import load_config
-from earmark.stores import load_store
 from earmark.study.experiments.registry import POOLED, load_trials
 from earmark.study.salience import buildup, interactions, responses
 from earmark.study.stages.weight_fit import WeightFit
-from earmark.tables import write_csv
 
 files, config = snakemake.input, load_config(snakemake.params.config)
 trials = dict(zip(POOLED, map(load_trials, files.stimuli), strict=True))

@@ -4,11 +4,11 @@ from itertools import product
 
 import pandas as pd
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.experiments.stimuli import read_trials
 from earmark.study.results import read_result
 from earmark.study.salience.metrics import COLUMNS, at_ceiling, comparisons, scores_table
-from earmark.tables import write_csv
 
 files, params = snakemake.input, snakemake.params
 settings = load_config(params.config).analysis

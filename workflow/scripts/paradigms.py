@@ -1,10 +1,10 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.study.paradigms.criteria import metrics
 from earmark.study.paradigms.responses import responses
-from earmark.tables import write_csv
 
 model = snakemake.params.model
 config = load_config(snakemake.params.config)

@@ -2,12 +2,12 @@ from joblog import snakemake
 
 import pandas as pd
 
+from earmark._support.style import save_figure, style
+from earmark._support.tables import write_csv
+from earmark._support.yaml_files import read_yaml
 from earmark.study.paradigms.figures import paradigms
 from earmark.study.paradigms.summary import figure_data, outcomes
 from earmark.study.results import read_result
-from earmark.style import save_figure, style
-from earmark.tables import write_csv
-from earmark.yaml_files import read_yaml
 
 files = snakemake.input
 responses, metrics = (

@@ -1,12 +1,12 @@
 from joblog import snakemake
 
+from earmark._support.stores import load_store
+from earmark._support.tables import write_csv
 from earmark.config import load_config
-from earmark.stores import load_store
 from earmark.study.experiments.stimuli import read_trials
 from earmark.study.results import read_result
 from earmark.study.salience.metrics import scores_table
 from earmark.study.salience.prediction import prediction_table
-from earmark.tables import write_csv
 
 files, settings = snakemake.input, load_config(snakemake.params.config).analysis
 scores = (

@@ -1,9 +1,9 @@
 from joblog import snakemake, tell
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.study.validation.real import benchmark
-from earmark.tables import write_csv
 
 files, params = snakemake.input, snakemake.params
 config = load_config(params.config)

@@ -1,11 +1,11 @@
 from joblog import snakemake
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.study.experiments.registry import load_trials
 from earmark.study.stages.scores import score_trials
 from earmark.study.stages.weight_sets import weight_sets
-from earmark.tables import write_csv
 
 files, model = snakemake.input, snakemake.params.model
 config = load_config(snakemake.params.config)

@@ -2,6 +2,7 @@ from joblog import snakemake
 
 from pathlib import Path
 
+from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.models.weights import Weights
@@ -10,7 +11,6 @@ from earmark.study.results import read_result
 from earmark.study.stages.scores import score_trials
 from earmark.study.stages.weight_fit import fitted_arrays
 from earmark.study.stages.weight_sets import weight_sets
-from earmark.tables import write_csv
 
 files, model, experiment = snakemake.input, snakemake.wildcards.model, snakemake.wildcards.experiment
 config, made = load_config(snakemake.params.config), files.get(f"weights_{model}")

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from earmark._support.style import save_figure, style
+from earmark._support.tables import write_csv
 from earmark.study.results import read_result
 from earmark.study.sweeps.figures import by_key, by_point
 from earmark.study.sweeps.points import Sweep
 from earmark.study.sweeps.summary import conclusions, judged, spread, sweep_metrics, winner
-from earmark.style import save_figure, style
-from earmark.tables import write_csv
 
 files, params, out = snakemake.input, snakemake.params, snakemake.output
 sweep = Sweep(**params.sweep)

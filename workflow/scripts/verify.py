@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.yaml_files import read_yaml
 from earmark.errors import EarmarkError
 from earmark.models.weights import Weights
 from earmark.study.reference_check import below_floors, described, moved, stale_weights
 from earmark.study.results import read_result
-from earmark.yaml_files import read_yaml
 
 params = snakemake.params
 metrics = pd.concat(map(read_result, snakemake.input.metrics))

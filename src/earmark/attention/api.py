@@ -13,7 +13,7 @@ from earmark.attention.model import centres_hz
 from earmark.audio.conditioning import as_frames
 from earmark.audio.gaps import Gap
 from earmark.config import Changes, Config, load_config
-from earmark.detection.moments import Buffer
+from earmark.events.moments import Buffer
 from earmark.models.runner import BLOCK_SAMPLES
 
 

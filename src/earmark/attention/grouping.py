@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark._support.kernel import kernel
 from earmark.attention.settings import OscillatorSettings
 from earmark.hearing.correlogram import Framing, fundamental_period, harmonicity, periodicity
-from earmark.kernel import kernel
 
 
 class Segments(NamedTuple):

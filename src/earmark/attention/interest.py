@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from earmark._support.kernel import kernel
 from earmark.attention.grouping import Segments
 from earmark.attention.settings import OscillatorSettings
-from earmark.kernel import kernel
 
 
 class Interest:

@@ -15,10 +15,10 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from earmark._support.kernel import inner, kernel
 from earmark.attention.grouping import Segments
 from earmark.attention.settings import NetworkSettings, OscillatorSettings
 from earmark.errors import EarmarkError
-from earmark.kernel import inner, kernel
 
 # Each frame's noise is a random stretch of this many Gaussian values: fresh ones cost as much as the network.
 NOISE_POOL = 1 << 15

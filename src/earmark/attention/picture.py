@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from earmark._support.style import BLACK, BLUE, RED
 from earmark.hearing.gammatone import channel_of
-from earmark.style import BLACK, BLUE, RED
 
 SILVER = "#C4C4C4"
 _TICKS_HZ = np.array([100, 200, 300, 500, 700, 1000, 1200, 1500, 2000, 3000, 5000])

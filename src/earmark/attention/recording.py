@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from earmark._support.files import staged
 from earmark.attention.api import attend_blocks
 from earmark.attention.focus import FocusLike
 from earmark.attention.listener import Heard
@@ -18,9 +19,8 @@ from earmark.audio.decode import AudioReader, Report
 from earmark.audio.pipes import readable
 from earmark.audio.recordings import Recording
 from earmark.config import Config
-from earmark.detection.clips import write_clip
 from earmark.errors import EarmarkError, naming
-from earmark.files import staged
+from earmark.events.clips import write_clip
 
 if TYPE_CHECKING:
     from earmark.attention.picture import AttentionPicture
@@ -126,8 +126,8 @@ class Attending:
 
 
 def _save_plot(picture: "AttentionPicture", title: str, path: Path) -> None:
+    from earmark._support.style import new_figure, save_figure, style
     from earmark.attention.picture import add_key
-    from earmark.style import new_figure, save_figure, style
 
     with style(), staged(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title

@@ -7,9 +7,9 @@ import numpy as np
 import soxr
 from numpy.typing import ArrayLike
 
+from earmark._support.kernel import kernel
+from earmark._support.memory import keep_freed_memory
 from earmark.errors import EarmarkError
-from earmark.kernel import kernel
-from earmark.memory import keep_freed_memory
 
 LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
 MOST_CHANNELS = 128

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import soundfile
 
-from earmark.files import blaming
+from earmark._support.files import blaming
 
 
 def write_audio(path: Path, samples: np.ndarray, rate: int, **options: Any) -> None:

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
-from earmark.memory import aligned
+from earmark._support.kernel import inner, kernel
+from earmark._support.memory import aligned
 
 _LANES = 16
 _ROW = 2 * _LANES

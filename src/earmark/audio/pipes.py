@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from earmark import interrupts
+from earmark._support import interrupts
+from earmark._support.files import staged
 from earmark.audio.decode import STDIN
-from earmark.files import staged
 
 POLL_S = 0.1
 MOST_PIPE_BYTES = 1 << 20

@@ -18,7 +18,7 @@ from typing import Annotated
 
 import typer
 
-from earmark import interrupts
+from earmark._support import interrupts
 from earmark.cli.messages import complain, remarks
 from earmark.errors import DamageWarning, EarmarkError
 

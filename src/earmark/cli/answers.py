@@ -32,9 +32,9 @@ def answers(
     """Check listeners' answers, and print each one's rates and d′."""
     import pandas as pd
 
+    from earmark._support.tables import csv_text, write_csv
     from earmark.study.listening.answers import load_answers
     from earmark.study.listening.panel import Panel
-    from earmark.tables import csv_text, write_csv
 
     if output is not None and output.exists():
         raise EarmarkError(f"{output}: already exists, and answers are never overwritten")

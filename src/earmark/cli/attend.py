@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from earmark import interrupts
+from earmark._support import interrupts
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
@@ -59,13 +59,13 @@ def attend(
     """
     import pandas as pd
 
+    from earmark._support.tables import csv_text
     from earmark.attention.focus import Focus
     from earmark.attention.recording import Attending
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import find_recordings
     from earmark.cli.batch import run_batch
     from earmark.config import load_config
-    from earmark.tables import csv_text
 
     output = None if str(output) == STDIN else output
     require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")

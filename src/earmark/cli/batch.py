@@ -14,11 +14,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from earmark import interrupts
+from earmark._support import interrupts
+from earmark._support.threads import CORES
 from earmark.cli.kernels import compiling_on, load_quickly, on_compiling
 from earmark.cli.messages import complain, remark
 from earmark.errors import EarmarkError, EarmarkWarning
-from earmark.threads import CORES
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from earmark import interrupts
+from earmark._support import interrupts
 from earmark.cli.excerpts import BandOption, SkipOption, chosen_excerpt
-from earmark.cli.messages import deliver, say
+from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
     Guard,
@@ -21,13 +21,13 @@ from earmark.cli.options import (
     chosen_model,
     require_suffix,
 )
-from earmark.detection.rules import CLIP_MARGIN_S, Rules
 from earmark.errors import EarmarkError
+from earmark.events.rules import CLIP_MARGIN_S, Rules
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
-    from earmark.detection.events import Event
-    from earmark.detection.formats import Found
+    from earmark.events.found import Found
+    from earmark.events.picker import Event
 
 Format = Literal["table", "csv", "audacity", "raven", "textgrid", "bids"]
 
@@ -105,11 +105,11 @@ def detect(
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import AUDIO_SUFFIX, find_recordings
     from earmark.cli.batch import as_finished
-    from earmark.detection.analysis import Analysis
-    from earmark.detection.curve_files import SUFFIXES
-    from earmark.detection.curves import require_curve_rate
-    from earmark.detection.formats import LABELS, TABLES, format_of
-    from earmark.detection.label_files import label_outputs
+    from earmark.events.analysis import Analysis
+    from earmark.events.curve_files import SUFFIXES
+    from earmark.events.curves import require_curve_rate
+    from earmark.labels.formats import LABELS, TABLES, format_of
+    from earmark.labels.label_files import label_outputs
 
     rules = Rules(threshold, top, min_gap, min_length)
     excerpt = chosen_excerpt(band, skip)
@@ -178,7 +178,8 @@ class _Announcer:
         self._header = True
 
     def __call__(self, events: "list[Event]") -> None:
-        from earmark.detection.formats import TABLES, Found
+        from earmark.events.found import Found
+        from earmark.labels.formats import TABLES
 
         deliver(TABLES[self._kind]([Found(self._name, events, events[-1].end_s)], header=self._header), None)
         self._header = False
@@ -187,14 +188,14 @@ class _Announcer:
 def _write(
     results: "dict[Recording, Found]", recordings: "list[Recording]", kind: str, output: Path | None
 ) -> None:
-    from earmark.detection.formats import LABELS, TABLES
-    from earmark.detection.label_files import write_labels
+    from earmark.labels.formats import LABELS, TABLES
+    from earmark.labels.label_files import write_labels
 
     if not results:
         return
     results = {each: results[each] for each in recordings if each in results}
     if output:
-        write_labels(results, output, kind, batch=recordings, say=say)
+        write_labels(results, output, kind, batch=recordings)
     else:
         found = list(results.values())
         deliver(TABLES[kind](found) if kind in TABLES else LABELS[kind](found[0]), None)

@@ -24,7 +24,7 @@ from earmark.cli.options import (
     WeightsOption,
     require_suffix,
 )
-from earmark.detection.rules import TOLERANCE_S, Rules
+from earmark.events.rules import TOLERANCE_S, Rules
 from earmark.registry import MODELS, installed
 
 if TYPE_CHECKING:
@@ -62,8 +62,8 @@ def evaluate(
     one model, so with either, only that one is scored unless you name more.
     """
     from earmark.cli.batch import run_batch
-    from earmark.detection.labelled_curves import CurveLabeller
-    from earmark.detection.scoring import measures
+    from earmark.labels.labelled_curves import CurveLabeller
+    from earmark.labels.scoring import measures
 
     rules = Rules(threshold, None, min_gap, min_length)
     require_suffix(output, ".csv")

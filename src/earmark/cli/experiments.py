@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from earmark._support.resources import PROJECT
 from earmark.cli.messages import say
-from earmark.resources import PROJECT
 
 if TYPE_CHECKING:
     from earmark.config import Config

@@ -25,8 +25,8 @@ from earmark.cli.options import (
     chosen_model,
     require_suffix,
 )
-from earmark.detection.rules import TOLERANCE_S, Rules
 from earmark.errors import EarmarkError
+from earmark.events.rules import TOLERANCE_S, Rules
 
 if TYPE_CHECKING:
     from earmark.models.spec import ModelSpec
@@ -51,8 +51,8 @@ def fit(
 ) -> None:
     """Fit a model's weights and threshold to your labels."""
     from earmark.cli.batch import run_batch
-    from earmark.detection.labelled_curves import CurveLabeller, LabelledCurve
-    from earmark.detection.scoring import best_threshold, measures, quiet_frames
+    from earmark.labels.labelled_curves import CurveLabeller, LabelledCurve
+    from earmark.labels.scoring import best_threshold, measures, quiet_frames
     from earmark.models.weights import Weights
 
     rules = Rules(None, None, min_gap, min_length)

@@ -13,7 +13,7 @@ from earmark.errors import DamageWarning, EarmarkError
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
-    from earmark.detection.pairing import Labels
+    from earmark.labels.pairing import Labels
 
 PathsArgument = Annotated[list[str], typer.Argument(metavar="PATH", help="Recordings, or folders of them.")]
 LabelsOption = Annotated[
@@ -50,7 +50,7 @@ def labelled_recordings(
     """Return each recording's labels, having checked the options that go with them."""
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import find_recordings
-    from earmark.detection.pairing import pair_labels
+    from earmark.labels.pairing import pair_labels
 
     if not 0 <= tolerance <= 60:
         raise EarmarkError(f"--tolerance must be from 0 to 60 s, not {tolerance}")
@@ -84,7 +84,7 @@ def _is_readable_file(path: str) -> bool:
 def deliver_scores(rows: list[dict[str, Any]], output: Path | None) -> None:
     import pandas as pd
 
-    from earmark.tables import csv_text
+    from earmark._support.tables import csv_text
 
     table = pd.DataFrame(rows)
     if output or not sys.stdout.isatty():

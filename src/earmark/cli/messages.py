@@ -5,9 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-from earmark import interrupts
+from earmark._support import interrupts
+from earmark._support.files import blaming, staged
 from earmark.errors import DamageWarning, EarmarkWarning
-from earmark.files import blaming, staged
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 # What the running command has warned of, by its text.

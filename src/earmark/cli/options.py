@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from earmark.caches import writable
+from earmark._support.caches import writable
 from earmark.errors import EarmarkError
 from earmark.registry import DEFAULT_MODEL, MODELS
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from earmark.caches import user_folder, writable
+from earmark._support.caches import user_folder, writable
+from earmark._support.resources import PROJECT
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
 
@@ -35,7 +35,7 @@ def study(
     Whatever else follows DIR goes to Snakemake: targets, --dry-run, --cores 4, --config KEY=VALUE and so on.
     """
 
-    from earmark.yaml_files import read_yaml
+    from earmark._support.yaml_files import read_yaml
 
     if folder.startswith("-"):
         raise EarmarkError(f"give the folder first: earmark study DIR {folder} ...")

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from earmark._support.outputs import write_text
 from earmark.cli.excerpts import BandOption, SkipOption, chosen_excerpt
 from earmark.cli.messages import remark, say
 from earmark.cli.options import ConfigOption, Guard, JobsOption, ModelOption, WeightsOption, chosen_model
-from earmark.detection.rules import Rules
 from earmark.errors import EarmarkError
+from earmark.events.rules import Rules
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
@@ -67,9 +68,9 @@ def survey(
 
     A rerun analyses only new or changed files, and resumes a run that was stopped.
     """
+    from earmark._support.leases import job_lease
     from earmark.cli.batch import as_finished, run_batch
-    from earmark.detection.marks import KEPT, REJECTED
-    from earmark.leases import job_lease
+    from earmark.labels.marks import KEPT, REJECTED
     from earmark.survey import folder
     from earmark.survey.inventory import Search
     from earmark.survey.store import Store
@@ -176,10 +177,7 @@ def _unread(names: list[str]) -> str:
 
 
 def _write(path: Path, text: str) -> None:
-    from earmark.survey.folder import write_text
-
-    if backup := write_text(path, text):
-        say(f"earmark: {path} held something else, which is kept as {backup.name}")
+    write_text(path, text, path.parent / "store")
 
 
 def _count(number: int, noun: str) -> str:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import Any, NamedTuple
 
-from earmark import files, interrupts
+from earmark._support import files, interrupts
 
 GRACE_S = 5.0
 # Forked workers start with the library already loaded. Only Linux forks safely.

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
+from earmark._support.kernel import inner, kernel
 from earmark.hearing.settings import CochleaSettings
-from earmark.kernel import inner, kernel
 
 RATE = 16_000
 FRAME_RATE = 1_000

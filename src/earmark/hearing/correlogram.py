@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
+from earmark._support.kernel import inner, kernel
 
 # Filter outputs below this are the filters' own residue in digital silence.
 _SILENT = np.float32(1e-18)

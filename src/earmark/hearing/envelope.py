@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import scipy  # which loads scipy.signal, slowly, at its first use
 
+from earmark._support.kernel import kernel
 from earmark.hearing.cochlea import FRAME, FRAME_RATE
 from earmark.hearing.settings import EnvelopeSettings
-from earmark.kernel import kernel
 
 # A Hilbert transformer of finite length can stream. This one is within 1% from 120 Hz up, and 8 ms late.
 _REACH = 128

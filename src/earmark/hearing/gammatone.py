@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
+from earmark._support.kernel import inner, kernel
 
 # Glasberg and Moore's equivalent rectangular bandwidth is ERB_AT_ZERO_HZ * (1 + ERB_SLOPE * f).
 ERB_AT_ZERO_HZ = 24.7

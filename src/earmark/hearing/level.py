@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 
 # Sound this far below the running mean, 80 dB, counts as silence.
 _SILENT = 1e-4

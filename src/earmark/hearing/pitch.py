@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from earmark._support.kernel import kernel
 from earmark.hearing.cochlea import centre_frequencies
 from earmark.hearing.settings import CochleaSettings, PitchSettings
 from earmark.hearing.windows import Windows
-from earmark.kernel import kernel
 
 # A harmonic's lobe in a template, and the surround that cancels its area, in octaves.
 _LOBE, _SURROUND = 1 / 24, 1 / 8

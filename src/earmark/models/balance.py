@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark._support.kernel import kernel
 from earmark.hearing.windows import Windows
-from earmark.kernel import kernel
 
 _WINDOW_S = 0.025
 _ROWS_AT_ONCE = 64  # as many as stay in the processor's cache

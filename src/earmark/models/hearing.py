@@ -5,11 +5,11 @@ from contextlib import closing
 
 import numpy as np
 
+from earmark._support.threads import CORES, one_blas_thread, pipelined
 from earmark.audio.decode import AudioReader
 from earmark.errors import EarmarkError, naming
 from earmark.models.base import Frames, Model
 from earmark.models.runner import Runner
-from earmark.threads import CORES, one_blas_thread, pipelined
 
 
 class Hearing:

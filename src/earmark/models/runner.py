@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from earmark._support.threads import one_blas_thread
 from earmark.audio.conditioning import Conditioner, FullScale, as_frames, require_audible, require_finite
 from earmark.audio.gaps import Gap, Splicer
 from earmark.audio.ultrasound import Ultrasound
@@ -17,7 +18,6 @@ from earmark.models.balance import Balance
 from earmark.models.base import Frames, Model
 from earmark.models.channels import Chooser
 from earmark.models.seams import Restorer, blank
-from earmark.threads import one_blas_thread
 
 # Keeps each stage's working arrays in the processor's cache, and memory bounded.
 BLOCK_SAMPLES = 1 << 18

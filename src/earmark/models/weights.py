@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from earmark._support.files import staged
 from earmark.errors import EarmarkError
-from earmark.files import staged
 from earmark.models.base import Arrays
 
 FORMAT_VERSION = 2

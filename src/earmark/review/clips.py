@@ -16,8 +16,8 @@ import pandas as pd
 import soundfile
 import soxr
 
+from earmark._support.files import staged
 from earmark.audio.decode import AudioReader
-from earmark.files import staged
 from earmark.review.sound import Sound, sounds_in
 
 CLIPS_A_PACK = 16

@@ -11,8 +11,8 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from earmark.detection.marks import COLUMNS, DECIMALS, FORMAT_VERSION
-from earmark.files import staged
+from earmark._support.files import staged
+from earmark.labels.marks import COLUMNS, DECIMALS, FORMAT_VERSION
 from earmark.review.clips import CLIPS_A_PACK
 from earmark.review.sound import in_playing_order
 

@@ -13,10 +13,10 @@ from PIL import Image
 
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
-from earmark.detection.events import Finder, event_table
-from earmark.detection.moments import MOMENT
-from earmark.detection.overview import Picture, contrast
-from earmark.detection.rules import Rules
+from earmark.events.moments import MOMENT
+from earmark.events.overview import Picture, contrast
+from earmark.events.picker import Finder, event_table
+from earmark.events.rules import Rules
 from earmark.review.clips import data_url, fingerprinted, packs
 from earmark.review.page import write_page
 from earmark.review.sound import Sound, in_playing_order, sounds_in

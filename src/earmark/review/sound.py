@@ -9,8 +9,8 @@ import pandas as pd
 import soxr
 
 from earmark.audio.decode import AudioReader
-from earmark.detection.clips import Cutter
-from earmark.detection.marks import DECIMALS
+from earmark.events.clips import Cutter
+from earmark.labels.marks import DECIMALS
 
 # Seconds and hertz here are as heard, which for a bat or a whale is not as recorded.
 MOST_PLAYED_S = 6.0

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from earmark._support.yaml_files import dotted
 from earmark.config import Config, load_config
 from earmark.models.weights import Weights
-from earmark.yaml_files import dotted
 
 KEY = ["trials", "model", "weights", "experiment", "metric"]
 # Another processor rounds differently. These leave room for that, and for no more.

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from earmark._support.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
 from earmark.registry import MODELS
 from earmark.study.experiments.registry import BUILTIN
-from earmark.style import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY
 
 _MODEL_COLOURS = (RED, ORANGE, GREEN, GREY, BLUE, SKY, PURPLE, BLACK)
 _EXPERIMENT_COLOURS = (BLUE, PURPLE, GREEN, ORANGE, SKY, RED, GREY, BLACK)

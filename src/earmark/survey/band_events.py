@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from earmark.audio.band import Passband
-from earmark.detection.moments import MOMENT, Buffer, moments
+from earmark.events.moments import MOMENT, Buffer, moments
 from earmark.models.excerpt import Pass
 from earmark.survey.description import describe
 from earmark.survey.peaks import SPACING_S, VALLEY_WITHIN_S, distinct_peaks, extents

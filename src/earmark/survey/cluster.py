@@ -9,9 +9,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from earmark._support.resources import PROJECT
 from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 
 BYTES_A_JOB = 2 * 10**9  # about six hours of mono WAV
 FEWEST_JOBS, MOST_JOBS = 4, 1000

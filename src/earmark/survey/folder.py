@@ -1,6 +1,5 @@
 """A survey's output folder: one run at a time, and nothing of a person's is lost in it."""
 
-import hashlib
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -8,11 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark.detection.backups import write_keeping
-from earmark.detection.marks import merge_marks, read_marks, with_files, write_marks
+from earmark._support.leases import run_lease
 from earmark.errors import EarmarkError, naming
-from earmark.files import staged
-from earmark.leases import run_lease
+from earmark.labels.marks import merge_marks, read_marks, with_files, write_marks
 
 TABLE, PAGE, REEL, REEL_LABELS = "events.csv", "index.html", "reel.wav", "reel.txt"
 ALL_MARKS = "all_marks.csv"
@@ -57,20 +54,3 @@ def gathered_marks(out: Path, given: Sequence[Path], files: Iterable[str]) -> pd
     if len(marks):
         write_marks(marks, out / ALL_MARKS)
     return marks
-
-
-def write_text(path: Path, text: str) -> Path | None:
-    """Write an output. If it was changed since a survey wrote it, return the backup with the changes."""
-    record = path.parent / "store" / f"{path.name}.sha256"
-    backup = None
-    if path.is_file() and record.is_file() and record.read_bytes() == _digest(path.read_bytes()):
-        with staged(path) as scratch:
-            scratch.write_bytes(text.encode())
-    else:
-        backup = write_keeping(path, text)
-    record.write_bytes(_digest(text.encode()))
-    return backup
-
-
-def _digest(content: bytes) -> bytes:
-    return hashlib.sha256(content).hexdigest().encode()

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 
 # In seconds as heard.
 SPACING_S = 0.4

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from earmark.detection.marks import KEPT, REJECTED
+from earmark.labels.marks import KEPT, REJECTED
 from earmark.survey.grouping import groups, rarity
 
 # priority = rarity x score ** SALIENCE_POWER / (size x place) ** REPEAT_POWER, with the size of an event's

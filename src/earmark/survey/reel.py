@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import soxr
 
-from earmark.detection.clips import write_clip
-from earmark.detection.formats import clock
+from earmark.events.clips import write_clip
+from earmark.events.found import clock
 from earmark.review.sound import event_sounds, in_playing_order
 
 RATE = 32_000

@@ -10,7 +10,7 @@ import numpy as np
 from earmark.audio.decode import AudioReader, Report
 from earmark.audio.gaps import Gap
 from earmark.audio.recordings import Recording
-from earmark.detection.clips import Cutter
+from earmark.events.clips import Cutter
 
 MOST_KEPT_BYTES = 128 << 20
 _BLOCKS_AT_ONCE = 8

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from earmark._support.tables import csv_text
 from earmark.audio.clock import time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.recordings import Recording
-from earmark.detection.event_clips import clip_name, write_clips
-from earmark.detection.events import Event
-from earmark.detection.marks import KEPT, REJECTED, marks_of
-from earmark.detection.rules import CLIP_MARGIN_S
+from earmark.events.event_clips import clip_name, write_clips
+from earmark.events.picker import Event
+from earmark.events.rules import CLIP_MARGIN_S
+from earmark.labels.marks import KEPT, REJECTED, marks_of
 from earmark.review.page import write_page
 from earmark.survey.band_events import joined
 from earmark.survey.ranking import ranked
 from earmark.survey.store import Entry
-from earmark.tables import csv_text
 
 COLUMNS = ["file", *Event._fields, "time", "level_db", "group", "rank"]
 

@@ -17,11 +17,11 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
+from earmark._support.files import staged
 from earmark.audio.clock import start_time
 from earmark.audio.decode import Report
 from earmark.audio.recordings import Recording
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
-from earmark.files import staged
 from earmark.review.clips import Clips, cut_clips, has_clips, prune
 from earmark.survey.band_events import Columns
 from earmark.survey.inventory import Search

@@ -6,8 +6,8 @@ from scipy import stats
 from sounds import RATE, scene
 
 import earmark
+from earmark._support.resources import PROJECT
 from earmark.models.drex.surprisal import Surprisal
-from earmark.resources import PROJECT
 
 PLAIN = runpy.run_path(str(PROJECT / "benchmarks" / "plain_drex.py"))
 RNG = np.random.default_rng(0)

@@ -6,11 +6,11 @@ import pytest
 from scipy import signal
 
 import earmark
+from earmark._support.resources import PROJECT
 from earmark.config import load_config
 from earmark.errors import EarmarkError
 from earmark.models.base import Frames
 from earmark.models.kayser.model import KayserModel
-from earmark.resources import PROJECT
 
 PLAIN = runpy.run_path(str(PROJECT / "benchmarks" / "plain_kayser.py"))
 RATE = 16000

@@ -8,10 +8,10 @@ import xarray as xr
 from sounds import RATE, save, scene
 
 import earmark
+from earmark._support.stores import save_store
 from earmark.models.paper.deviance import SpikeTrains
 from earmark.models.runner import run
 from earmark.models.spec import ModelSpec
-from earmark.stores import save_store
 from earmark.study.stages.features import trial_features
 from earmark.study.stages.spikes import trial_spikes
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 import earmark
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
+from earmark._support.tables import write_csv
 from earmark.study.attention import figures
 from earmark.study.attention.beyond import beyond_outcomes
 from earmark.study.attention.departures import CAP, HOLD, NARROWED, READOUT, as_published
@@ -11,7 +12,6 @@ from earmark.study.attention.listeners import beyond_findings
 from earmark.study.attention.outcomes import outcome_table
 from earmark.study.attention.poster import poster_outcomes
 from earmark.study.attention.summaries import summarise
-from earmark.tables import write_csv
 
 MINIATURE = earmark.load_config(PROJECT / "config" / "miniature.yaml").attention
 

@@ -10,8 +10,8 @@ import subprocess
 import pandas as pd
 import pytest
 
+from earmark._support.resources import PROJECT
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 from earmark.study.listening.answers import load_answers
 
 JSPSYCH = [

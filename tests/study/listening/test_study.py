@@ -12,8 +12,10 @@ from matplotlib.text import Text
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
+from earmark._support.resources import PROJECT
+from earmark._support.tables import csv_text
+from earmark._support.yaml_files import read_yaml
 from earmark.config import load_config
-from earmark.resources import PROJECT
 from earmark.study.experiments.registry import BUILTIN, POOLED, Experiment
 from earmark.study.experiments.synthesis import synthesise
 from earmark.study.listening import figures
@@ -28,8 +30,6 @@ from earmark.study.listening.study import ScoredTrials, analyse
 from earmark.study.results import read_result
 from earmark.study.stats.anova import eta_squared_estimate, f_test, power
 from earmark.study.stats.bootstrap import Bootstrap
-from earmark.tables import csv_text
-from earmark.yaml_files import read_yaml
 
 CONFIG = load_config(
     {"analysis.resamples": 500, "listening.simulated": {"population": 200, "model": "paper"}}

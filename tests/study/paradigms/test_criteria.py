@@ -5,15 +5,15 @@ import pandas as pd
 import pytest
 
 from earmark import load_config
+from earmark._support.resources import PROJECT
+from earmark._support.tables import write_csv
+from earmark._support.yaml_files import read_yaml
 from earmark.models.spec import ModelSpec
-from earmark.resources import PROJECT
 from earmark.study.paradigms.criteria import CRITERIA, metrics
 from earmark.study.paradigms.figures import paradigms
 from earmark.study.paradigms.responses import responses
 from earmark.study.paradigms.summary import figure_data, outcomes
 from earmark.study.report.manual import with_figures
-from earmark.tables import write_csv
-from earmark.yaml_files import read_yaml
 
 SMALL = load_config(PROJECT / "config/miniature.yaml").paradigms
 

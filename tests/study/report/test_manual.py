@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 from earmark.study.report.conclusions import conclusions
 from earmark.study.report.manual import pages, picture_source, with_figures
 from earmark.study.results import read_result

@@ -1,10 +1,10 @@
 import pytest
 
 from earmark import EarmarkError, load_config
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import read_yaml
 from earmark.config import validated
-from earmark.resources import PROJECT
 from earmark.study.sweeps.points import Sweep
-from earmark.yaml_files import read_yaml
 
 RANGES = {"a": {"low": 0.01, "high": 100, "log": True}, "b": ["x", "y"]}
 

@@ -3,7 +3,7 @@ import pytest
 from sounds import BEEP_S, save, scene
 
 import earmark
-from earmark.detection.scoring import LabelledCurve
+from earmark.labels.scoring import LabelledCurve
 from earmark.models.spec import ModelSpec
 from earmark.study.validation.labelled import benchmark, window_peaks
 

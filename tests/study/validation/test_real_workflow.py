@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from sounds import save, scene
 
+from earmark._support.resources import PROJECT
 from earmark.registry import MODELS
-from earmark.resources import PROJECT
 from earmark.study.report.manual import keep_tables, with_figures
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.kernel import kernel
-from earmark.memory import aligned
+from earmark._support.kernel import kernel
+from earmark._support.memory import aligned
 from earmark.models.adaptive.opening import LEAD_IN_STEPS, OPENING_STEPS
 from earmark.models.adaptive.settings import BackgroundSettings
 from earmark.models.adaptive.spectra import BANDS, STEP_S, Spectra, decibels

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
+from earmark._support.kernel import inner, kernel
 from earmark.models.adaptive.background import MEAN, NOW, PEAK, SHAPE, THIRD_PEAK, TROUGH, Comparisons
 from earmark.models.adaptive.focus import Location
 from earmark.models.adaptive.spectra import BANDS, CENTRES_HZ, LOW_CUT_HZ

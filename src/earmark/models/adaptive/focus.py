@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 from earmark.models.adaptive.background import MEAN, NOW, PEAK, SHAPE, SPREAD, TROUGH, Comparisons
 from earmark.models.adaptive.spectra import BANDS, EDGES_HZ, FRAMES_A_STEP, QUICK_BANDS, Spectra
 from earmark.models.adaptive.tail import Tail

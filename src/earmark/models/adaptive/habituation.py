@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
-from earmark.memory import aligned
+from earmark._support.kernel import inner, kernel
+from earmark._support.memory import aligned
 from earmark.models.adaptive.spectra import STEP_S
 
 _KEPT = 512  # of the steps that stood out; a power of two

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 from earmark.models.adaptive.background import (
     JUST_BEFORE,
     MEAN,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 from earmark.models.adaptive.background import JUST_BEFORE, MEAN, NOW, SHAPE, THIRD_PEAK, TROUGH, Comparisons
 from earmark.models.adaptive.network import product
 from earmark.models.adaptive.spectra import BANDS, CENTRES_HZ

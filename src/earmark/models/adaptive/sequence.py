@@ -7,7 +7,7 @@ in so far as the tokens have been predictable: among random sounds nothing is a 
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
+from earmark._support.kernel import inner, kernel
 from earmark.models.adaptive.change import GAP, LOUDNESS, PITCH, TIMBRE
 from earmark.models.adaptive.focus import REACH
 from earmark.models.adaptive.spectra import FRAMES_A_STEP, QUICK_BANDS

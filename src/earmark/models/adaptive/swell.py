@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 from earmark.models.adaptive.spectra import CENTRES_HZ, QUICK_BANDS
 from earmark.models.adaptive.tail import Tail
 

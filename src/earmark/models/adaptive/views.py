@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.kernel import kernel
+from earmark._support.kernel import kernel
 from earmark.models.adaptive.spectra import BANDS, FRAMES_A_STEP, QUICK_BANDS, Spectra, decibels
 from earmark.models.adaptive.tail import Tail
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
+from earmark._support.kernel import inner, kernel
 
 # The laboratory's code turns a density into a probability by this width, which only adds a constant.
 _RESOLUTION = 0.001

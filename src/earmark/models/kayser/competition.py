@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
-from earmark.memory import aligned
+from earmark._support.kernel import inner, kernel
+from earmark._support.memory import aligned
 from earmark.models.base import Frames
 from earmark.models.kayser.filters import FEATURES
 from earmark.models.kayser.settings import KayserSettings

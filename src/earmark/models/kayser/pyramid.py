@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from earmark.kernel import inner, kernel
-from earmark.memory import aligned
+from earmark._support.kernel import inner, kernel
+from earmark._support.memory import aligned
 from earmark.models.kayser.filters import FEATURES, Filters
 
 # Rows are padded to a multiple of this, so that no loop has a slow remainder.

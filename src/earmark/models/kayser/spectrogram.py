@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from earmark._support.kernel import kernel
 from earmark.audio.fourier import BandPowers
-from earmark.kernel import kernel
 from earmark.models.kayser.settings import SpectrogramSettings
 
 # The image holds natural logarithms of power.

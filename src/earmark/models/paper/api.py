@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 
+from earmark._support.threads import one_blas_thread
 from earmark.config import Changes, load_config
 from earmark.errors import EarmarkError
 from earmark.hearing.channels import Sound, channel_blocks
@@ -11,7 +12,6 @@ from earmark.hearing.features import extracted
 from earmark.models.paper.base import DevianceModel
 from earmark.models.paper.deviance import SpikeTrains
 from earmark.models.spec import ModelSpec
-from earmark.threads import one_blas_thread
 
 
 @one_blas_thread()

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from earmark._support.resources import PROJECT
+from earmark._support.yaml_files import read_yaml
 from earmark.hearing.settings import Feature, FeatureSettings
-from earmark.resources import PROJECT
 from earmark.settings import Settings
-from earmark.yaml_files import read_yaml
 
 Size = Annotated[float, Field(gt=0, le=1e4)]
 Sigma = Annotated[float, Field(ge=0, le=1e4)]

@@ -6,8 +6,8 @@ are copied into lanes, a column a channel, where all take their steps at once.
 
 import numpy as np
 
+from earmark._support.kernel import inner, kernel
 from earmark.hearing.settings import FEATURES
-from earmark.kernel import inner, kernel
 from earmark.models.paper.settings import KalmanSettings
 
 # The fields of a filter: its state, the covariance of the state's error, and when it was last updated.

@@ -1,4 +1,4 @@
-// Marks as files: the CSV that detection/marks.py reads, and label files.
+// Marks as files: the CSV that labels/marks.py reads, and label files.
 const MARK_COLUMNS = "file start_s end_s low_hz high_hz time verdict tag heard changed marks_version".split(" ");
 const FORMULA = /^'*[=+\-@\t\r]/; // as in tables.py
 const oneLine = (text) => text.replace(/[\s\x00-\x1f\x7f\x85]+/g, " ").trim();

@@ -1,4 +1,4 @@
-// Marks, by the rules of detection/marks.py. Each recording's are stored under its fingerprint, so they
+// Marks, by the rules of labels/marks.py. Each recording's are stored under its fingerprint, so they
 // follow it from page to page, and a page never touches those of another recording.
 const NO_MARK = Object.freeze({ verdict: "", tag: "", heard: false, changed: 0 });
 const TICKS_A_SECOND = 10_000;

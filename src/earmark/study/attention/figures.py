@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from earmark._support.style import BLACK, BLUE, GREY, RED, new_figure
 from earmark.attention.picture import AttentionPicture, add_key
-from earmark.style import BLACK, BLUE, GREY, RED, new_figure
 
 MARGIN_CHANNELS = 3
 MOST_COLUMNS = 1200  # no more than a panel has pixels

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import soxr
 
+from earmark._support.resources import PACKAGE
+from earmark._support.tables import header_key, read_table, read_text
+from earmark._support.tables.cells import parse_numbers
 from earmark.audio.decode import read_audio
-from earmark.cells import parse_numbers
 from earmark.errors import EarmarkError, naming
-from earmark.resources import PACKAGE
-from earmark.tables import header_key, read_table, read_text
 
 SHIPPED_BANK = PACKAGE / "study" / "experiments" / "sounds"
 PITCH = "midi_or_f0_hz"

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 import soxr
 
+from earmark._support.tables import write_csv
 from earmark.audio.decode import read_audio
 from earmark.errors import EarmarkError
 from earmark.study.experiments.trial_table import read_trial_table
 from earmark.study.results import read_result
-from earmark.tables import write_csv
 
 MANIFEST = "files.json"
 _ROUNDING_S = 0.05  # by which an offset may pass the end of its file

@@ -11,8 +11,8 @@ import pandas as pd
 import soundfile
 import xarray as xr
 
+from earmark._support.stores import load_store, save_store
 from earmark.errors import EarmarkError
-from earmark.stores import load_store, save_store
 from earmark.study.experiments.clip_files import clip_file
 from earmark.study.experiments.tokens import ramped
 from earmark.study.results import read_result

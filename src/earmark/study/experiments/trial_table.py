@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from earmark.cells import parse_numbers, parse_seconds, parse_yes_no
+from earmark._support.tables import read_table
+from earmark._support.tables.cells import parse_numbers, parse_seconds, parse_yes_no
 from earmark.errors import EarmarkError
-from earmark.tables import read_table
 
 COLUMNS = ["file", "is_test", "onset_s", "offset_s"]
 MOST_TRIALS = 100_000

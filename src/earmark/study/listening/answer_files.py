@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from earmark.cells import parse_numbers
+from earmark._support.tables import NoHeaderError, header_key, read_table
+from earmark._support.tables.cells import parse_numbers
 from earmark.errors import EarmarkError, Say, naming
 from earmark.study.listening.catalogue import PRACTICE, Catalogue, Trial, experiment_named
 from earmark.study.listening.listener_ids import LONGEST_ID, listener_id
 from earmark.study.listening.program_logs import is_log, logged_responses, read_json, sound_columns
 from earmark.study.listening.responses import choices, is_response, response_named
-from earmark.tables import NoHeaderError, header_key, read_table
 
 COLUMNS = ["listener", "experiment", "trial", "response"]
 _ALIASES = {

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator
 
+from earmark._support.style import BLACK, GREY
 from earmark.study.experiments.registry import title_of
 from earmark.study.style import experiment_colours, model_looks
-from earmark.style import BLACK, GREY
 
 RATE_LIMITS = (-0.04, 1.04)
 

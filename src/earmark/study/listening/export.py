@@ -8,15 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.files import staged
+from earmark._support.tables import header_key, write_csv
 from earmark.audio.encode import write_audio
 from earmark.errors import EarmarkError
-from earmark.files import staged
 from earmark.study.experiments.clip_files import clip_file
 from earmark.study.listening.answer_files import MEANINGFUL
 from earmark.study.listening.factors import descriptors
 from earmark.study.listening.played import Played, subtype
 from earmark.study.listening.responses import right_responses
-from earmark.tables import header_key, write_csv
 
 
 def check_destination(folder: Path, answers: Path) -> None:

@@ -9,6 +9,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from earmark._support.style import (
+    BLACK,
+    BLUE,
+    GREY,
+    RED,
+    WIDTH_IN,
+    new_figure,
+)
 from earmark.study.experiments.registry import POOLED
 from earmark.study.listening.drawing import (
     RATE_LIMITS,
@@ -21,14 +29,6 @@ from earmark.study.listening.drawing import (
     title,
 )
 from earmark.study.listening.factors import FACTORS
-from earmark.style import (
-    BLACK,
-    BLUE,
-    GREY,
-    RED,
-    WIDTH_IN,
-    new_figure,
-)
 
 _MAIN_FACTORS = [name for name in FACTORS if name != "quadrant"]
 _MOST_BARS = 15

@@ -9,15 +9,15 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.resources import PROJECT
+from earmark._support.tables import write_csv
 from earmark.audio.encode import write_audio
 from earmark.config import Config
 from earmark.errors import EarmarkError
-from earmark.resources import PROJECT
 from earmark.study.experiments.clip_files import clip_file
 from earmark.study.experiments.registry import Experiment, Trials
 from earmark.study.listening.played import ENCODINGS, FORMAT_VERSION, MANIFEST, TRAINING, Played, subtype
 from earmark.study.listening.settings import PracticeSettings
-from earmark.tables import write_csv
 
 
 def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.tables import read_text
 from earmark.errors import EarmarkError
 from earmark.study.listening.responses import is_blank, is_response
-from earmark.tables import read_text
 
 _SOUND_COLUMNS = ["trial", "sound_file", "stimulus", "file", "filename", "path"]
 

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from earmark.cells import MISSING
+from earmark._support.tables.cells import MISSING
 from earmark.errors import EarmarkError
 from earmark.study.experiments.registry import Experiment
 

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from earmark._support.style import GREY, WIDTH_IN
 from earmark.study.style import model_looks
-from earmark.style import GREY, WIDTH_IN
 
 _RATE, _THRESHOLDS = "Time from tone to tone (s)", "Median response (thresholds)"
 # Each panel's title, axis labels, and the level of its dashed line.

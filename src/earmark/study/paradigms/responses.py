@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from earmark.detection.events import own_threshold
+from earmark.events.picker import own_threshold
 from earmark.models.base import Model
 from earmark.models.runner import run
 from earmark.study.paradigms.runs import PARADIGMS, runs

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.style import style
 from earmark.study.report.page import environment
 from earmark.study.results import read_result
 from earmark.study.salience.comparison_figures import models_compared
 from earmark.study.salience.figure_data import headlines
-from earmark.style import style
 
 TEMPLATES = Path(__file__).parent / "manual"
 _BLOCK = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(?=<!-- /generated -->)", re.DOTALL)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark.resources import PROJECT
+from earmark._support.resources import PROJECT
 
 _PACKAGES = [
     "earmark",

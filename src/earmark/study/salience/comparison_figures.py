@@ -7,10 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from earmark._support.style import GREY, WIDTH_IN, new_figure
 from earmark.study.experiments.registry import title_of
 from earmark.study.report.words import words
 from earmark.study.style import Look, model_looks
-from earmark.style import GREY, WIDTH_IN, new_figure
 
 _MOST_LEVELS = 40
 

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from earmark._support.style import BLACK, new_figure
 from earmark.hearing.settings import FEATURES
 from earmark.study.experiments.registry import POOLED
 from earmark.study.salience.comparison_figures import model_legend, roc_curves
 from earmark.study.style import experiment_colours, model_looks
-from earmark.style import BLACK, new_figure
 
 _FEATURE_NAMES = [feature.replace("_", " ") for feature in FEATURES]
 _COLOURS = experiment_colours(POOLED)

@@ -6,8 +6,8 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
+from earmark._support.style import BLACK, BLUE, GREY, ORANGE, new_figure
 from earmark.hearing.settings import FEATURES
-from earmark.style import BLACK, BLUE, GREY, ORANGE, new_figure
 
 _NAMES = [feature.replace("_", " ") for feature in FEATURES]
 _MASK = {"facecolor": "#eeeeee", "edgecolor": "#cccccc", "hatch": "///", "linewidth": 0}

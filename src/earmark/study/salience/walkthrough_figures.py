@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from earmark._support.style import BLUE, ORANGE, WIDTH_IN, new_figure
 from earmark.hearing.settings import FEATURES
-from earmark.style import BLUE, ORANGE, WIDTH_IN, new_figure
 
 
 def fig1_scene(table: pd.DataFrame) -> Figure:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from earmark._support.stores import load_store, save_store
 from earmark.hearing.settings import FEATURES
 from earmark.models.base import Arrays
 from earmark.models.paper.deviance import Neighbourhood, SpikeTrains
 from earmark.models.paper.interaction import UNFITTED, combined, fit_weights, probabilities
 from earmark.models.paper.settings import InteractionSettings
 from earmark.models.spec import ModelSpec
-from earmark.stores import load_store, save_store
 from earmark.study.stages.spikes import trial_spikes
 from earmark.study.stats.folds import fold_name, fold_of_trials
 

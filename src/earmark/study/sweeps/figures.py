@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from earmark._support.style import BLACK, new_figure
 from earmark.study.style import experiment_colours
-from earmark.style import BLACK, new_figure
 
 _MARKERS = "osD^v<>p"
 

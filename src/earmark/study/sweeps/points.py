@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, model_validator
 
+from earmark._support.yaml_files import dotted
 from earmark.settings import Settings
-from earmark.yaml_files import dotted
 
 MOST_POINTS = 10_000
 _FIXED = ("models", "experiments", "builtin_experiments")

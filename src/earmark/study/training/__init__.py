@@ -1,6 +1,6 @@
 """Training the adaptive model on scenes whose events are known, and checking what it has learnt."""
 
-from earmark.resources import PACKAGE
+from earmark._support.resources import PACKAGE
 
 TRAINING_BANK = PACKAGE / "study" / "training" / "sounds"
 UNSEEN = PACKAGE / "study" / "training" / "unseen"  # for each experiment, weights trained without its sounds

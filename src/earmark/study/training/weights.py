@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
+from earmark._support.yaml_files import dotted
 from earmark.config import Config
 from earmark.errors import EarmarkError
 from earmark.models.weights import Weights, shipped_path
 from earmark.study.training import EXPERIMENT_OF, UNSEEN
-from earmark.yaml_files import dotted
 
 MODEL = "adaptive"
 _SECTIONS = {

@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from earmark.style import GREY, RED, WIDTH_IN
+from earmark._support.style import GREY, RED, WIDTH_IN
 
 _PANELS = {
     "level": ("A  Graded in level", "Deviant note's rise (dB)"),

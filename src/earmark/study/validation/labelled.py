@@ -8,11 +8,11 @@ import pandas as pd
 
 from earmark.audio.decode import read_audio
 from earmark.audio.recordings import Recording, find_recordings
-from earmark.detection.labelled_curves import CurveLabeller, LabelledCurve
-from earmark.detection.pairing import pair_labels
-from earmark.detection.rules import MIN_GAP_S, TOLERANCE_S, Rules
-from earmark.detection.scoring import found_events, measures
 from earmark.errors import EarmarkError, Say
+from earmark.events.rules import MIN_GAP_S, TOLERANCE_S, Rules
+from earmark.labels.labelled_curves import CurveLabeller, LabelledCurve
+from earmark.labels.pairing import pair_labels
+from earmark.labels.scoring import found_events, measures
 from earmark.models.spec import ModelSpec
 from earmark.study.stats.signal_detection import roc
 from earmark.study.validation import pcen

@@ -9,8 +9,8 @@ import pandas as pd
 import soxr
 
 from earmark.audio.decode import read_audio
-from earmark.detection.events import own_threshold
 from earmark.errors import EarmarkError
+from earmark.events.picker import own_threshold
 from earmark.models.runner import run
 from earmark.models.spec import ModelSpec
 from earmark.study.experiments.composer import amplitude

@@ -1,0 +1,1 @@
+"""Plumbing that has nothing to do with sound."""

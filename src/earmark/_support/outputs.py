@@ -1,0 +1,100 @@
+"""The rule for every output: Earmark replaces only what it wrote and nobody has changed.
+
+The digest of each output is recorded as it is written. Anything else that is in an output's way is backed up.
+A lost record therefore costs one needless backup, and never a file.
+"""
+
+import filecmp
+import hashlib
+import os
+import shutil
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from earmark._support.files import staged
+from earmark.errors import EarmarkError, EarmarkWarning
+
+
+@contextmanager
+def output(path: str | Path, records: Path | None = None) -> Iterator[Path]:
+    """Yield a scratch path, which becomes the file or folder `path` only if the block succeeds.
+
+    Someone else's file is kept as NAME.1.bak, NAME.2.bak and so on, with a warning. Someone else's folder is
+    refused. `records` is a folder for the digests, for outputs that may move with it to another computer.
+    """
+    path = Path(path)
+    require_replaceable(path, records)
+    with staged(path) as scratch:
+        yield scratch
+        if scratch == path:  # a device or a pipe
+            return
+        require_replaceable(path, records)
+        written = digest(scratch)
+        is_stream = path.parent in (Path("/dev"), Path("/dev/fd"))  # such as /dev/stdout, sent to a file
+        in_the_way = path.is_file() and not is_stream and not is_own(path, records)
+        backup = _backed_up(path) if in_the_way and digest(path) != written else None
+    with suppress(OSError):
+        record = _record(path, records)
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_bytes(written.encode())
+    if backup:
+        warnings.warn(f"{path} held something else, which is kept as {backup.name}", EarmarkWarning, 3)
+
+
+def write_text(path: str | Path, text: str, records: Path | None = None) -> None:
+    """Write an `output` as UTF-8."""
+    with output(path, records) as scratch:
+        scratch.write_bytes(text.encode(errors="backslashreplace"))
+
+
+def is_own(path: Path, records: Path | None = None) -> bool:
+    """Whether Earmark wrote this file or folder, and nobody has changed it since."""
+    try:
+        return _record(path, records).read_bytes() == digest(path).encode()
+    except OSError:
+        return False
+
+
+def require_replaceable(path: Path, records: Path | None = None) -> None:
+    """Refuse a folder that holds anything but an unchanged output. It may be too large to back up."""
+    if path.is_dir() and any(path.iterdir()) and not is_own(path, records):
+        raise EarmarkError(
+            f"{path}: this folder holds other files, so it will not be replaced; give another name"
+        )
+
+
+def digest(path: Path) -> str:
+    """The SHA-256 of a file, or of the names and contents of all that a folder holds."""
+    if path.is_dir():
+        held = [(each.name, digest(each)) for each in sorted(path.iterdir())]
+        return hashlib.sha256(ascii(held).encode()).hexdigest()
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _record(path: Path, records: Path | None) -> Path:
+    if records:
+        return records / f"{path.name}.sha256"
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+    return user_cache_path("earmark", appauthor=False) / "written" / name
+
+
+def _backed_up(path: Path) -> Path:
+    for number in count(1):
+        backup = path.with_name(f"{path.name}.{number}.bak")
+        if not os.path.lexists(backup):
+            with staged(backup) as scratch, path.open("rb") as old, scratch.open("wb") as new:
+                with suppress(OSError):  # a disk without permissions
+                    shutil.copymode(path, scratch)
+                shutil.copyfileobj(old, new)
+                new.flush()
+                os.fsync(new.fileno())
+            break
+        if not backup.is_symlink() and filecmp.cmp(path, backup, shallow=False):
+            break
+    return backup

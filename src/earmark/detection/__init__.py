@@ -1,1 +1,0 @@
-"""From a salience curve to events, label files and pages."""

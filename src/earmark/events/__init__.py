@@ -1,0 +1,1 @@
+"""From a salience curve to events, clips and plots."""
