@@ -2,13 +2,13 @@
 
 import secrets
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _SCRATCH = ".earmark-"
-# Each is told of every scratch folder, so that another process can remove it if this one is killed.
-scratch_watchers: list[Callable[[str], None]] = []
+# In a worker, this is part of every scratch folder's name, so that its parent can tell what it left behind.
+scratch_tag = ""
 
 
 @contextmanager
@@ -41,14 +41,19 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
     Unlike one from `tempfile`, which is private, it passes on the permissions of `parent` on Windows too.
     """
-    folder = parent / f"{_SCRATCH}{secrets.token_hex(6)}"
-    for watcher in scratch_watchers:
-        watcher(str(folder))
+    folder = parent / f"{_SCRATCH}{scratch_tag}{secrets.token_hex(6)}"
     try:
         folder.mkdir()
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove_scratch(parents: Iterable[Path], tag: str) -> None:
+    """Remove the scratch folders that killed processes with this `scratch_tag` have left in `parents`."""
+    for parent in parents:
+        for folder in parent.glob(f"{_SCRATCH}{tag}*"):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _replace_folder(new: Path, path: Path) -> None:
@@ -71,3 +76,11 @@ def blaming(path: str | Path) -> Iterator[None]:
         if error.strerror and (error.filename is None or _SCRATCH in str(error.filename)):
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
+
+
+def explained(error: Exception) -> str:
+    """An error's message. That of an OSError is its file and its cause, without the number."""
+    if isinstance(error, OSError) and error.strerror:
+        name = error.filename2 or error.filename
+        return f"{name}: {error.strerror}" if name else error.strerror
+    return str(error)

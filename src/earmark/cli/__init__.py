@@ -19,7 +19,7 @@ from typing import Annotated
 import typer
 
 from earmark._support import interrupts
-from earmark.cli.messages import complain, remarks
+from earmark.cli.messages import complain, remarks, warnings_as_remarks
 from earmark.errors import DamageWarning, EarmarkError
 
 INTERRUPTED = 128 + signal.SIGINT
@@ -33,11 +33,11 @@ def main(arguments: list[str] | None = None) -> None:
     # would take a quarter of a short run.
     gc.set_threshold(1_000_000)
     atexit.register(_leave)
-    remarks.clear()
     status: int | str | None = 0
     try:
         interrupts.install()
-        application(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="earmark")
+        with warnings_as_remarks():
+            application(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="earmark")
     except SystemExit as stop:
         status = stop.code
     except (EarmarkError, OSError) as error:

@@ -59,12 +59,12 @@ def attend(
     """
     import pandas as pd
 
+    from earmark._support.pool import run_batch
     from earmark._support.tables import csv_text
     from earmark.attention.focus import Focus
     from earmark.attention.recording import Attending
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import find_recordings
-    from earmark.cli.batch import run_batch
     from earmark.config import load_config
 
     output = None if str(output) == STDIN else output

@@ -102,9 +102,9 @@ def detect(
     Events are a table on a terminal, and CSV when piped. With a folder or several recordings, each has
     its own label file, curve, plot and page: `-o out/labels.txt` writes out/NAME_labels.txt.
     """
+    from earmark._support.pool import as_finished
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import AUDIO_SUFFIX, find_recordings
-    from earmark.cli.batch import as_finished
     from earmark.events.analysis import Analysis
     from earmark.events.curve_files import SUFFIXES
     from earmark.events.curves import require_curve_rate
@@ -157,7 +157,7 @@ def detect(
     )
     results = {}
     try:
-        for recording, found in as_finished(analysis, recordings, jobs):
+        for recording, found in as_finished(analysis, recordings, jobs, {path.parent for path in outputs}):
             results[recording] = found
     except KeyboardInterrupt:
         if kind in LABELS:  # each finished recording's file is whole, where a table of all would not be

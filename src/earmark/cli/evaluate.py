@@ -61,7 +61,7 @@ def evaluate(
     Gives AUC, event precision and recall, and false alarms an hour. --weights and --threshold are for
     one model, so with either, only that one is scored unless you name more.
     """
-    from earmark.cli.batch import run_batch
+    from earmark._support.pool import run_batch
     from earmark.labels.labelled_curves import CurveLabeller
     from earmark.labels.scoring import measures
 

@@ -50,7 +50,7 @@ def fit(
     jobs: JobsOption = None,
 ) -> None:
     """Fit a model's weights and threshold to your labels."""
-    from earmark.cli.batch import run_batch
+    from earmark._support.pool import run_batch
     from earmark.labels.labelled_curves import CurveLabeller, LabelledCurve
     from earmark.labels.scoring import best_threshold, measures, quiet_frames
     from earmark.models.weights import Weights

@@ -3,10 +3,15 @@
 import os
 import re
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from earmark._support import interrupts
-from earmark._support.files import blaming, staged
+from earmark._support.files import blaming, explained
+from earmark._support.outputs import write_text
 from earmark.errors import DamageWarning, EarmarkWarning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -17,8 +22,7 @@ remarks: dict[str, EarmarkWarning] = {}
 def deliver(text: str, path: Path | None) -> None:
     """Write a result to `path`, or else to standard output."""
     if path:
-        with staged(path) as scratch:
-            scratch.write_bytes(text.encode())
+        write_text(path, text)
         return
     try:
         with blaming("standard output"):
@@ -52,12 +56,25 @@ def remark(warning: EarmarkWarning) -> None:
         say(f"earmark: {warning}")
 
 
+@contextmanager
+def warnings_as_remarks() -> Iterator[None]:
+    """Within this context, each of Earmark's warnings is a `remark`."""
+    show = warnings.showwarning
+
+    def route(message: Any, *details: Any) -> None:
+        if isinstance(message, EarmarkWarning):
+            remark(message)
+        else:
+            show(message, *details)
+
+    remarks.clear()
+    with warnings.catch_warnings(action="always", category=EarmarkWarning):
+        warnings.showwarning = route  # type: ignore[assignment]
+        yield
+
+
 def complain(error: Exception) -> None:
-    if isinstance(error, OSError) and error.strerror:
-        name = error.filename2 or error.filename
-        say(f"earmark: {name}: {error.strerror}" if name else f"earmark: {error.strerror}")
-    else:
-        say(f"earmark: {error}")
+    say(f"earmark: {explained(error)}")
 
 
 def printable(text: str) -> str:

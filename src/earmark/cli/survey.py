@@ -69,7 +69,7 @@ def survey(
     A rerun analyses only new or changed files, and resumes a run that was stopped.
     """
     from earmark._support.leases import job_lease
-    from earmark.cli.batch import as_finished, run_batch
+    from earmark._support.pool import as_finished, run_batch
     from earmark.labels.marks import KEPT, REJECTED
     from earmark.survey import folder
     from earmark.survey.inventory import Search

@@ -1,0 +1,195 @@
+"""Work on many recordings: a process a core, a progress bar, and one bad file stops no other.
+
+The workers are joblib's, so a notebook or a script without a main guard can start them on any system.
+"""
+
+import os
+import secrets
+import signal
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from earmark._support import files, interrupts
+from earmark._support.progress import progress_bar
+from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
+
+if TYPE_CHECKING:
+    from earmark.audio.recordings import Recording
+
+T = TypeVar("T")
+Work = Callable[["Recording", Callable[[float], None]], T]
+Outcomes = Generator[tuple["Recording", Any], None, None]
+
+_IDLE_S = 5  # a worker with nothing to do gives its memory back after this
+_WATCH_S = 0.2
+
+
+def run_batch(
+    work: Work[T], recordings: "Sequence[Recording]", jobs: int | None = None, folders: Iterable[Path] = ()
+) -> "dict[Recording, T]":
+    """Return the results of `as_finished`, in the order of `recordings`."""
+    results = dict(as_finished(work, recordings, jobs, folders))
+    return {each: results[each] for each in recordings if each in results}
+
+
+def as_finished(
+    work: Work[T], recordings: "Sequence[Recording]", jobs: int | None = None, folders: Iterable[Path] = ()
+) -> "Generator[tuple[Recording, T], None, None]":
+    """Yield each recording with `work(recording, report)` as soon as it is done.
+
+    `work` tells `report` what fraction it has done. Up to `jobs` run at once, by default one a core, so
+    `work` and its result must pickle. Its warnings are given in this process. A recording that fails is left
+    out, with a `DamageWarning` that says why. `folders` are those in which `work` writes: the unfinished
+    files of a worker that was stopped are removed from them.
+    """
+    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
+        raise EarmarkError(f"jobs must be a whole number, 1 or more, not {jobs!r}")
+    sizes = {each: _size(each.path) for each in recordings}
+    workers = _worker_count(recordings, jobs)
+    with progress_bar(sizes) as advance:
+        if workers > 1:
+            # The largest go first, so that no core is left with a long one at the end.
+            outcomes = _in_parallel(work, sorted(sizes, key=lambda each: -sizes[each]), workers, set(folders))
+        else:
+            outcomes = ((each, _attempt(work, each, partial(advance, each))) for each in recordings)
+        with closing(outcomes):
+            for recording, outcome in outcomes:
+                advance(recording, 1)
+                if isinstance(outcome, DamageWarning):
+                    warnings.warn(outcome, stacklevel=2)
+                else:
+                    yield recording, outcome
+
+
+def _worker_count(recordings: "Sequence[Recording]", jobs: int | None) -> int:
+    # A path such as /dev/fd/63, which a shell gives for a pipe, means nothing to another process.
+    if len(recordings) < 2 or any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in recordings):
+        return 1
+    from joblib import cpu_count
+
+    return min(jobs or cpu_count(), len(recordings))
+
+
+def _size(path: str) -> int:
+    try:
+        return Path(path).stat().st_size
+    except OSError:
+        return 0
+
+
+def _attempt(work: Work[T], recording: "Recording", advance: Callable[[float], None]) -> T | DamageWarning:
+    """Whatever goes wrong is the result, so that the other recordings go on."""
+
+    def report(fraction: float) -> None:
+        interrupts.check()
+        advance(fraction)
+
+    interrupts.check()
+    try:
+        return work(recording, report)
+    except (BrokenPipeError, KeyboardInterrupt, EarmarkWarning):  # the user has made that warning an error
+        raise
+    except Exception as error:
+        if interrupts.asked():
+            raise interrupts.Interrupt from None
+        if isinstance(error, EarmarkError | OSError):
+            return DamageWarning(files.explained(error))
+        if isinstance(error, MemoryError):
+            return DamageWarning(f"{recording.name}: there is not enough memory for it")
+        return DamageWarning(f"{recording.name}: unexpected error\n{traceback.format_exc().rstrip()}")
+
+
+def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
+    """One worker's death ends them all. Those recordings that were under way get a second try at the end."""
+    again = []
+    while waiting:
+        finished = set()
+        with suppress(BrokenExecutor), closing(_in_workers(work, waiting, workers, folders)) as outcomes:
+            for recording, outcome in outcomes:
+                finished.add(recording)
+                yield recording, outcome
+        waiting = [each for each in waiting if each not in finished]
+        again, waiting = again + waiting[:workers], waiting[workers:]
+    # Most workers die for want of memory, so the second try has the machine to itself.
+    for recording in again:
+        try:
+            yield from _in_workers(work, [recording], 2, folders)  # with 1, joblib would use this process
+        except BrokenExecutor:
+            yield recording, DamageWarning(f"{recording.name}: not done, because its worker died twice")
+
+
+def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
+    from joblib import Parallel, delayed
+
+    interrupts.check()
+    # A new tag also gets new workers. Earlier ones would have an old working folder, or a user's old code.
+    tag = secrets.token_hex(4)
+    parallel = Parallel(
+        workers,
+        backend="loky",
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,
+        idle_worker_timeout=_IDLE_S,
+        initializer=_start_worker,
+        initargs=(os.getpid(), tag, folders),
+    )
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs|.*adjusting the input task iterator")
+    try:
+        with _deaf_to_ctrl_c():
+            outcomes = parallel(delayed(_in_worker)(work, each) for each in recordings)
+        with closing(outcomes):
+            for recording, outcome, caught in outcomes:
+                for details in caught:
+                    warnings.warn_explicit(*details)
+                yield recording, outcome
+    except BaseException:
+        files.remove_scratch(folders, tag)
+        raise
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start now inherit this, so Ctrl-C gets no traceback from them. Their parent stops them."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _in_worker(work: Work[T], recording: "Recording") -> "tuple[Recording, T | DamageWarning, list[Any]]":
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", EarmarkWarning)
+        outcome = _attempt(work, recording, lambda fraction: None)
+    details = [(str(each.message), each.category, each.filename, each.lineno) for each in caught]
+    return recording, outcome, details
+
+
+def _start_worker(parent: int, tag: str, folders: set[Path]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows does not pass on
+    files.scratch_tag = tag
+    threading.Thread(target=_end_with, args=(parent, tag, folders), daemon=True).start()
+
+
+def _end_with(parent: int, tag: str, folders: set[Path]) -> None:
+    """joblib's workers would outlive a parent that is killed."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_WATCH_S)
+    files.remove_scratch(folders, tag)
+    os._exit(1)

@@ -1,0 +1,67 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from earmark._support.files import staged
+from earmark._support.pool import as_finished, run_batch
+from earmark.audio.recordings import Recording
+from earmark.errors import DamageWarning
+
+
+def recordings(folder, *names):
+    return [Recording(str(folder / name), name, alone=False) for name in names]
+
+
+@pytest.fixture
+def fragile():
+    def work(recording, report):
+        """Writes its file, unless its name tells it how to fail."""
+        tried = Path(f"{recording.path}.tried")
+        with staged(recording.path) as scratch:
+            scratch.touch()
+            if recording.stem == "killed" or (recording.stem == "killed once" and not tried.exists()):
+                tried.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            if recording.stem in ("huge", "bug"):
+                raise MemoryError if recording.stem == "huge" else ZeroDivisionError
+        return recording.stem
+
+    return work
+
+
+def test_a_killed_worker_or_any_error_costs_only_its_own_file(tmp_path, fragile):
+    batch = recordings(tmp_path, "killed once", "a", "huge", "b", "bug", "c", "killed")
+    with pytest.warns(DamageWarning) as caught:
+        assert list(run_batch(fragile, batch, 2, [tmp_path]).values()) == ["killed once", "a", "b", "c"]
+    said = [str(each.message) for each in caught]
+    assert len(said) == 3
+    for cause in ("killed: not done, because its worker died", "huge: there is not enough", "ZeroDivision"):
+        assert cause in "".join(said)
+    assert {path.name for path in tmp_path.iterdir() if path.suffix != ".tried"} == {*"abc", "killed once"}
+
+
+def test_a_result_comes_before_the_next_recording_is_begun(tmp_path, fragile):
+    results = as_finished(fragile, recordings(tmp_path, "a", "b"), 1)
+    assert next(results)[1] == "a"
+    results.close()
+    assert not (tmp_path / "b").exists()
+
+
+def test_a_script_needs_no_main_guard_and_its_workers_follow_it_to_another_folder(tmp_path):
+    (tmp_path / "script.py").write_text("""
+import os
+from earmark._support.pool import run_batch
+from earmark.audio.recordings import Recording
+
+for folder in ("first", "second"):
+    os.mkdir(folder)
+    os.chdir(folder)
+    batch = [Recording(name, name, False) for name in "ab"]
+    print(*run_batch(lambda *_: os.path.basename(os.getcwd()), batch, 2).values())
+""")
+    run = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("first first\nsecond second\n", "")
