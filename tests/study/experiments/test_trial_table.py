@@ -54,6 +54,20 @@ def test_a_table_as_a_spreadsheet_saves_it_is_the_same(made):
 
 
 @pytest.mark.parametrize(
+    ("mark", "low", "gains"),
+    [(",", "1,125", [1.125, 3]), (".", "1,125", [1125, 3]), (",", "-0,5", [-0.5, 3])],
+)
+def test_the_rest_of_the_table_settles_a_factors_commas(made, mark, low, gains):
+    text = CLEAN.replace(",", ";").replace("1.5", low).replace(";0.", f";0{mark}")
+    assert made(text)[1].table["gain"][1:3].tolist() == gains
+
+
+def test_a_factor_with_two_readings_is_refused(made):
+    with pytest.raises(EarmarkError, match=r"row 2: 1,125 has two readings.*column gain"):
+        made(CLEAN.replace("0.5,0.8", "0,1").replace("1.5", '"1,125"'))
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         ("s/1.wav", "s/9.wav", "row 3: there is no such file as 's/9.wav'"),

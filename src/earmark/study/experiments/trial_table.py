@@ -1,6 +1,7 @@
 """A user's table of trials: `file, is_test, onset_s, offset_s`, and any factors."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from earmark._support.tables import read_table
 from earmark._support.tables.cells import parse_numbers, parse_seconds, parse_yes_no
+from earmark.audio.identity import sound_id
 from earmark.errors import EarmarkError
 
 COLUMNS = ["file", "is_test", "onset_s", "offset_s"]
@@ -52,7 +54,7 @@ def read_trial_table(path: Path) -> TrialTable:
     if min(is_test.sum(), (~is_test).sum()) < FEWEST_OF_A_KIND:
         raise EarmarkError(f"{path}: an experiment needs at least two test trials and two controls")
 
-    others = cells.drop(columns=COLUMNS).apply(_levels, path=path)
+    others = cells.drop(columns=COLUMNS).apply(_levels, path=path, marks=_decimal_marks(cells))
     others = others.rename(columns=lambda name: f"{name}_" if name in _RESERVED.split() else name)
     counts = others[is_test].nunique()
     factors = counts.index[(counts > 0) & (counts <= min(MOST_LEVELS, is_test.sum() - 1))]
@@ -68,17 +70,35 @@ def factor_name(column: str) -> str:
 def fingerprint(path: Path) -> str:
     """A digest of what a table says and of its sounds."""
     table = read_trial_table(path)
-    digest = hashlib.sha256(table.rows.to_csv(index=False).encode())
+    digest = hashlib.sha256(table.rows.to_csv(index=False, lineterminator="\n").encode())
     for file in table.files:
-        with file.open("rb") as sound:
-            digest.update(hashlib.file_digest(sound, "sha256").digest())
+        digest.update(sound_id(file).encode())
     return digest.hexdigest()[:16]
 
 
-def _levels(cells: pd.Series, path: Path) -> pd.Series:
+def _decimal_marks(cells: pd.DataFrame) -> pd.Series:
+    """An example of each decimal mark that the table plainly uses. A cell like 1,250 shows none."""
+    texts = pd.Series(pd.unique(cells.to_numpy().ravel()), dtype=str)
+    plain = texts[texts.str.fullmatch(r"[-+]?(0[.,]\d+|\d+[.,](\d{1,2}|\d{4,}))")]
+    return pd.Series([f"0{mark}5" for mark in ".," if plain.str.contains(mark, regex=False).any()], dtype=str)
+
+
+def _levels(cells: pd.Series, path: Path, marks: pd.Series) -> pd.Series:
     """Numbers if all are; otherwise text, in which letter case does not tell levels apart."""
+    with suppress(EarmarkError):  # the rest of the table says whether 1,250 is over a thousand
+        return parse_numbers(pd.concat([cells, marks]), path).iloc[: len(cells)].set_axis(cells.index)
     try:
         return parse_numbers(cells, path)
     except EarmarkError:
-        cells = cells.str.normalize("NFC")  # an accent may be saved as part of its letter, or after it
-        return cells.groupby(cells.str.casefold().to_numpy()).transform("first").mask(cells == "")
+        if _are_numbers(cells.str.replace(",", "."), path):
+            raise  # they have two readings
+    cells = cells.str.normalize("NFC")  # an accent may be saved as part of its letter, or after it
+    return cells.groupby(cells.str.casefold().to_numpy()).transform("first").mask(cells == "")
+
+
+def _are_numbers(cells: pd.Series, path: Path) -> bool:
+    try:
+        parse_numbers(cells, path)
+    except EarmarkError:
+        return False
+    return True
