@@ -24,7 +24,7 @@ def answers(
     ],
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Also write every answer to this new CSV."),
+        typer.Option("--output", "-o", metavar="FILE", help="Also write every answer to this CSV."),
     ] = None,
     folder: FolderOption = None,
     config: ConfigOption = None,
@@ -32,12 +32,12 @@ def answers(
     """Check listeners' answers, and print each one's rates and d′."""
     import pandas as pd
 
-    from earmark._support.tables import csv_text, write_csv
-    from earmark.study.listening.answers import load_answers
+    from earmark._support.tables import csv_text
+    from earmark.study.listening.answers import check_output, load_answers
     from earmark.study.listening.panel import Panel
 
-    if output is not None and output.exists():
-        raise EarmarkError(f"{output}: already exists, and answers are never overwritten")
+    if output is not None:
+        check_output(output, paths)
     settings = study_config(config)
     found = load_answers(paths, folder or settings.listening.folder, settings, say)
     if found.rows.empty:
@@ -45,7 +45,7 @@ def answers(
     panels = (Panel.of(found.experiments[name], trials, found.rows) for name, trials in found.trials.items())
     table = pd.concat(panel.summary() for panel in panels)[SHOWN]
     if output is not None:
-        write_csv(found.portable(), output)
+        found.save(output)
     if sys.stdout.isatty():
         print(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     else:

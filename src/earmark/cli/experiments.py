@@ -1,4 +1,4 @@
-"""What `listen`, `export` and `answers` share: their options, their config and the kept sounds."""
+"""What `listen`, `export` and `answers` share: their options and their config."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earmark._support.resources import PROJECT
-from earmark.cli.messages import say
 
 if TYPE_CHECKING:
     from earmark.config import Config
-    from earmark.study.listening.played import Played
 
 ExperimentArgument = Annotated[
     str,
@@ -35,21 +33,3 @@ def study_config(changes: Path | None) -> "Config":
     from earmark.config import load_config
 
     return load_config(PROJECT / "config" / "config.yaml", changes)
-
-
-def played_copy(name: str, folder: Path | None, config: "Config") -> "Played":
-    from earmark.study.experiments.registry import experiments
-    from earmark.study.listening.catalogue import experiment_named
-    from earmark.study.listening.keeping import kept_copy
-
-    known, folder = experiments(config), folder or config.listening.folder
-    experiment = known[experiment_named(name, known)]
-    if not (folder / experiment.name).exists():
-        say(f"Making the stimuli in {folder / experiment.name} ...")
-    played = kept_copy(folder, experiment, config)
-    if played.design != experiment.design(config):
-        say(
-            f"The config's stimuli differ from those kept in {played.folder}. Using the kept ones, "
-            "so that all listeners hear the same; for the new ones, name another folder with --answers."
-        )
-    return played

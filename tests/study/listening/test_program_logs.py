@@ -83,6 +83,50 @@ def test_what_could_be_misread_is_refused(load, text, message):
         load(text)
 
 
+def own_trials(header, *columns):
+    """The first four of these six trials are tests."""
+    rows = zip([f"Own-00{n}" for n in range(1, 7)], *map(str.split, columns), strict=True)
+    return psychopy(f"trial,{header}", *map(",".join, rows))
+
+
+KEY, SPACE = "yes yes yes yes no no", "space None space None space None"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        own_trials("response,resp.keys", KEY, SPACE),
+        own_trials("response,resp.keys", KEY, SPACE).replace("expName", "session"),
+        own_trials("Response,resp.keys", "1 1 1 1 None None", SPACE),
+        own_trials("response,resp.keys", "yes yes yes no no no", SPACE),  # a key that is not quite ours
+        own_trials("response,resp.keys", KEY, "None " * 6),
+        own_trials("response,resp.keys", KEY, "left left left left right right"),
+        own_trials("response,mouse.clicked_name", KEY, "a b a b a b"),
+        own_trials("response,slider.response", KEY, "1 2 1 2 1 2"),
+        "stimulus,response,rt\naudio/Own-001.wav,y,null\nWell?,n,300",
+        "stimulus,response,key_press\naudio/Own-001.wav,y,78",
+        "stimulus,response,rt,trial_type\naudio/Own-001.wav,yes,300,audio-keyboard-response",
+    ],
+)
+def test_an_answer_key_is_never_scored(load, text):
+    with pytest.raises(EarmarkError, match="may be the answer key"):
+        load(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        (own_trials("response,resp.keys", KEY, "y n y n None y"), "yes no yes no yes"),
+        (own_trials("response,resp.keys", KEY, "y y y y n n"), KEY),
+        (own_trials("response,resp.keys", "y n y n y n", "left right " * 3), "yes no " * 3),
+        (own_trials("response,go.keys", "y n y n y n", "space " * 6), "yes no " * 3),
+        ("stimulus,response,rt,trial_type\naudio/Own-001.wav,y,300,audio-keyboard-response", "yes"),
+    ],
+)
+def test_what_the_listener_pressed_is_scored(load, text, given):
+    assert [row[3] for row in load(text)] == given.split()
+
+
 def test_a_false_start_does_not_stop_a_folder(tmp_path, folder, config):
     (tmp_path / "a.csv").write_text(psychopy("a.keys", "space"))
     (tmp_path / "b.csv").write_text(psychopy("trial,a.keys", "speech-002,y"))

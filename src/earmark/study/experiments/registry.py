@@ -85,14 +85,21 @@ POOLED = [name for name, experiment in BUILTIN.items() if experiment.pooled]
 
 def experiments(config: Config) -> dict[str, Experiment]:
     """Return the study's experiments by name: ours unless they are switched off, then the user's."""
-    found = dict(BUILTIN) if config.builtin_experiments else {}
-    for name, table in config.experiments.items():
-        from earmark.study.experiments.trial_table import read_trial_table
+    ours = BUILTIN if config.builtin_experiments else {}
+    return ours | {name: configured_experiment(name, config) for name in config.experiments}
 
-        if name.lower() in map(str.lower, (*BUILTIN, *found, "all", "pooled")):
-            raise EarmarkError(f"config: experiments.{name}: this name is taken; choose another")
-        found[name] = Experiment(name, name, read_trial_table(table).factors, table=table)
-    return found
+
+def configured_experiment(name: str, config: Config) -> Experiment:
+    """Return one experiment, without reading any other's table."""
+    if name not in config.experiments:
+        return BUILTIN[name]
+    from earmark.study.experiments.trial_table import read_trial_table
+
+    others = config.experiments.keys() - {name}
+    if name.lower() in map(str.lower, (*BUILTIN, *others, "all", "pooled")):
+        raise EarmarkError(f"config: experiments.{name}: this name is taken; choose another")
+    table = config.experiments[name]
+    return Experiment(name, name, read_trial_table(table).factors, table=table)
 
 
 def title_of(name: str) -> str:

@@ -36,11 +36,11 @@ def read_answer_file(path: Path, catalogue: Catalogue, say: Say) -> pd.DataFrame
     rows = _of_log(path, cells, catalogue, say) if is_log(cells) else _of_table(path, cells, catalogue)
     rows = rows[rows["trial"] != PRACTICE.name]
     if rows.empty:
-        raise NoAnswersError(f"{path}: no answers to a trial of {', '.join(catalogue.experiments)}")
+        raise NoAnswersError(f"{path}: no answers to a trial of {', '.join(catalogue.names)}")
     rows["listener"] = _converted(rows["listener"], listener_id)
     asked = pd.Series(zip(rows["experiment"], rows["response"], strict=True), rows.index)
     rows["response"] = _converted(
-        asked, lambda pair: response_named(pair[1], choices(catalogue.experiments[pair[0]]))
+        asked, lambda pair: response_named(pair[1], choices(catalogue.experiment(pair[0])))
     )
     rows["order"] = _order_of_rows(rows) if order is None else order
     return rows.filter(_KNOWN)
@@ -87,7 +87,7 @@ def _of_table(path: Path, cells: pd.DataFrame, catalogue: Catalogue) -> pd.DataF
             return trial
         if not named[0]:
             raise EarmarkError(f"unknown trial {named[1]!r}")
-        return Trial(experiment_named(named[0], catalogue.experiments), trial.name if trial else named[1])
+        return Trial(experiment_named(named[0], catalogue.names), trial.name if trial else named[1])
 
     named = zip(rows.get("experiment", [""] * len(rows)), rows["trial"], strict=True)
     return _with_trials(rows, _converted(pd.Series(named, rows.index, dtype=object), identified))
@@ -106,7 +106,8 @@ def _of_log(path: Path, cells: pd.DataFrame, catalogue: Catalogue, say: Say) -> 
     if listeners.isna().all():
         say(f"{path}: no column names the listener, so the file's name is taken as their ID.")
         listeners = pd.Series(path.stem[-LONGEST_ID:], cells.index)
-    return rows.assign(listener=listeners, response=logged_responses(cells, trials))
+    right = trials.dropna().map(catalogue.right_response).dropna()
+    return rows.assign(listener=listeners, response=logged_responses(cells, trials, right))
 
 
 def _with_trials(rows: pd.DataFrame, trials: pd.Series) -> pd.DataFrame:

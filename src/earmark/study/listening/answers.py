@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from earmark._support.outputs import is_own, write_text
+from earmark._support.tables import csv_text
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.registry import Experiment
@@ -27,11 +29,18 @@ class Answers(NamedTuple):
     def digest(self) -> str:
         return hashlib.sha256(self.rows.to_csv().encode()).hexdigest()[:16]
 
-    def portable(self) -> pd.DataFrame:
-        """The rows as a file that reads back to the same analysis."""
+    def save(self, path: Path) -> None:
+        """Write the rows as a file that reads back to the same analysis."""
         fingerprints = {name: played.fingerprint for name, played in self.copies.items()}
         table = self.rows.assign(stimuli=self.rows["experiment"].map(fingerprints))
-        return table.convert_dtypes()
+        write_text(path, csv_text(table.convert_dtypes()))
+
+
+def check_output(path: Path, sources: Iterable[Path]) -> None:
+    """Only an unchanged table of Earmark's may be replaced, and not while it is a source of answers."""
+    is_source = any(source.resolve() == path.resolve() for source in sources)
+    if path.exists() and (is_source or path.is_dir() or not is_own(path)):
+        raise EarmarkError(f"{path}: already exists, and answers are never overwritten")
 
 
 def load_answers(paths: Sequence[Path], folder: Path, config: Config, say: Say = lambda _: None) -> Answers:
@@ -54,7 +63,7 @@ def load_answers(paths: Sequence[Path], folder: Path, config: Config, say: Say =
         "first"
     )
     rows = _without_repeats(rows).astype({"order": float}).reset_index(drop=True)
-    return Answers(rows, {name: catalogue.experiments[name] for name in names}, trials, copies)
+    return Answers(rows, {name: catalogue.experiment(name) for name in names}, trials, copies)
 
 
 def _copies_among(paths: Iterable[Path]) -> dict[str, Played]:

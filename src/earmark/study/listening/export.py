@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark._support.files import staged
+from earmark._support.outputs import is_own, output
 from earmark._support.tables import header_key, write_csv
 from earmark.audio.encode import write_audio
 from earmark.errors import EarmarkError
@@ -24,14 +24,14 @@ def check_destination(folder: Path, answers: Path) -> None:
         folder.resolve()
     ):
         raise EarmarkError(f"{folder}: keep the export apart from the answers folder, {answers}")
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or (any(folder.iterdir()) and not is_own(folder))):
         raise EarmarkError(f"{folder}: already exists; name a new or empty folder")
 
 
 def write_export(played: Played, folder: Path) -> None:
     """Write audio/*.wav, conditions.csv and training.csv, and both tables as variables in conditions.js."""
     check_destination(folder, played.folder)
-    with staged(folder.resolve()) as scratch:
+    with output(folder.resolve()) as scratch:
         (scratch / "audio").mkdir(parents=True)
         script = ""
         for name, trials in {"conditions": played.table, "training": played.training}.items():
@@ -39,7 +39,7 @@ def write_export(played: Played, folder: Path) -> None:
             write_csv(table, scratch / f"{name}.csv")
             # A script, because a page that is opened from disk may not fetch JSON.
             script += f"const {name} = {json.dumps(json.loads(table.to_json(orient='records')), indent=1)};\n"
-        (scratch / "conditions.js").write_text(script)
+        (scratch / "conditions.js").write_text(script, encoding="utf-8")
 
 
 def _with_sounds(played: Played, trials: pd.DataFrame, folder: Path) -> pd.DataFrame:

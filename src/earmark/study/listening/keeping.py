@@ -3,21 +3,58 @@
 import hashlib
 import json
 import os
-import tempfile
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
+from earmark._support.files import scratch_folder
 from earmark._support.resources import PROJECT
-from earmark._support.tables import write_csv
+from earmark._support.tables import csv_text, write_csv
 from earmark.audio.encode import write_audio
 from earmark.config import Config
-from earmark.errors import EarmarkError
+from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.clip_files import clip_file
-from earmark.study.experiments.registry import Experiment, Trials
+from earmark.study.experiments.registry import BUILTIN, Experiment, Trials, configured_experiment
+from earmark.study.listening.catalogue import Catalogue, experiment_named
 from earmark.study.listening.played import ENCODINGS, FORMAT_VERSION, MANIFEST, TRAINING, Played, subtype
 from earmark.study.listening.settings import PracticeSettings
+
+
+def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
+    """Return the copy of the experiment that `text` names. Once it is made, it needs no other file."""
+    kept = [manifest.parent.name for manifest in sorted(answers.glob(f"[!.]*/{MANIFEST}"))]
+    name = experiment_named(text, dict.fromkeys([*Catalogue({}, config).names, *kept]))
+    if is_new := not (answers / name).exists():
+        experiment = configured_experiment(name, config)
+        say(f"Making the stimuli in {answers / name} ...")
+    else:
+        experiment = replace(Played.load(answers / name).experiment, name=name)
+    played = kept_copy(answers, experiment, config)
+    try:
+        if not is_new and not _is_as_configured(played, config):
+            say(
+                f"The config's stimuli differ from those kept in {played.folder}. Using the kept ones, "
+                "so that all listeners hear the same; for the new ones, name another folder with --answers."
+            )
+    except (EarmarkError, OSError) as error:
+        say(f"Using the stimuli kept in {played.folder}. Their originals cannot be read: {error}")
+    return played
+
+
+def _is_as_configured(played: Played, config: Config) -> bool:
+    name = played.experiment.name
+    if name not in BUILTIN and name not in config.experiments:
+        return True
+    experiment = configured_experiment(name, config)
+    if played.design == experiment.design(config):
+        return True
+    if experiment.composer:
+        return False
+    # A table's digest is not the same in every release, so the trials themselves decide.
+    trials, kept = experiment.trials(config), (played.folder / "trials.csv").read_text(encoding="utf-8")
+    return csv_text(trials.table) == kept and fingerprint(trials) == played.fingerprint
 
 
 def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:
@@ -28,11 +65,11 @@ def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:
     if not folder.exists():
         answers.mkdir(parents=True, exist_ok=True)
         # Not `staged`, which replaces a folder: another process may be collecting answers there by now.
-        with tempfile.TemporaryDirectory(dir=answers, prefix=".earmark-") as scratch:
-            _write_copy(Path(scratch, folder.name), experiment, config)
-            _sync(*Path(scratch).rglob("*"))
+        with scratch_folder(answers) as scratch:
+            _write_copy(scratch / folder.name, experiment, config)
+            _sync(*scratch.rglob("*"))
             try:
-                Path(scratch, folder.name).rename(folder)
+                (scratch / folder.name).rename(folder)
             except OSError:
                 if not folder.exists():
                     raise
