@@ -78,7 +78,7 @@ def listen(folder, config_file):
     """Start `earmark listen` on that folder, and return its process and address."""
     processes = []
 
-    def start(experiment, port=0):
+    def start(experiment, port=0, folder=folder):
         options = ["--answers", folder, "--config", config_file, "--port", str(port)]
         command = [
             sys.executable,
@@ -105,7 +105,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    context, errors = browser.new_context(), []
+    context, errors = browser.new_context(has_touch=True), []
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
     context.close()

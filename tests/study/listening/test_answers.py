@@ -19,7 +19,7 @@ from earmark.study.experiments.synthesis import synthesise
 from earmark.study.listening.answers import load_answers
 from earmark.study.listening.keeping import kept_copy
 from earmark.study.listening.played import Played
-from earmark.study.listening.store import Store
+from earmark.study.listening.store import AnswerStore
 from earmark.study.results import read_result
 
 HEADER = "listener,experiment,trial,response\n"
@@ -132,7 +132,7 @@ def test_an_export_comes_back_as_rates_and_dprime(earmark, tmp_path, config):
 
 
 def test_the_store_is_written_as_a_file_that_reads_back(earmark, tmp_path, folder, config):
-    store = Store(Played.load(folder / "music2"))
+    store = AnswerStore(Played.load(folder / "music2"))
     for response in ["equal", "equal", "clip2", "equal", "clip1"]:
         store.record(store.enrol("=A1"), response, 250, -6)
     assert earmark("answers", folder, "-o", tmp_path / "all.csv")[0] == 0
@@ -152,6 +152,20 @@ def test_nothing_is_overwritten(earmark, tmp_path, folder):
         status, _, message = earmark(*command)
         assert (status, "already exists" in message) == (1, True)
     assert (tmp_path / "mine" / "a.csv").read_text() == CLEAN
+
+
+def test_only_an_unchanged_output_is_replaced(earmark, tmp_path):
+    (tmp_path / "a.csv").write_text(CLEAN)
+    table, export = tmp_path / "all.csv", tmp_path / "out"
+    commands = {
+        table: ["answers", tmp_path / "a.csv", "-o", table],
+        export / "conditions.csv": ["export", "Own", export],
+    }
+    for file, command in commands.items():
+        assert [earmark(*command)[0] for _ in range(2)] == [0, 0]
+        assert earmark("answers", table, "-o", table)[0] == 1
+        file.write_text("mine")
+        assert (earmark(*command)[0], file.read_text()) == (1, "mine")
 
 
 def test_a_users_experiment_is_kept_exactly_and_its_export_comes_back(earmark, tmp_path, folder, config):

@@ -9,13 +9,15 @@ import numpy as np
 import pytest
 import soundfile
 
+from earmark.config import load_config
 from earmark.errors import EarmarkError
 from earmark.study.experiments.registry import BUILTIN
 from earmark.study.experiments.synthesis import synthesise
-from earmark.study.listening.keeping import kept_copy
+from earmark.study.listening.answers import load_answers
+from earmark.study.listening.keeping import copy_named, kept_copy
 from earmark.study.listening.played import Played
 from earmark.study.listening.server import application
-from earmark.study.listening.store import Store, stored_answers
+from earmark.study.listening.store import AnswerStore, stored_answers
 
 
 @pytest.fixture
@@ -120,7 +122,7 @@ def test_a_store_from_a_newer_version_is_left_alone(played):
     database = sqlite3.connect(played.folder / "answers.sqlite")
     database.execute("PRAGMA user_version = 3")
     database.close()
-    for use in (Store, stored_answers):
+    for use in (AnswerStore, stored_answers):
         with pytest.raises(EarmarkError, match="format 3 needs a newer Earmark"):
             use(played)
 
@@ -158,6 +160,41 @@ def test_a_folder_of_format_1_reads_whole_and_is_carried_on(tmp_path, config):
     after = stored_answers(played)
     assert after[:3].equals(before)
     assert sorted(after["trial"]) == list(played.table["trial"])
+
+
+def test_a_late_answer_does_not_bring_back_its_volume(app):
+    client = app.test_client()
+    state = enrol(client, "a")
+    client.post(f"/sessions/{state['token']}/level", json={"level_db": -28})
+    assert answer(client, state).json["level_db"] == -28
+
+
+def test_a_folder_of_format_2_matches_its_stimuli_and_outlives_them(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("answers_format_2.zip"), tmp_path)
+    config, said = load_config({"experiments": {"tones": tmp_path / "tones/trials.csv"}}), []
+
+    def resumed(config=config):
+        said.clear()
+        played = copy_named("Tones", tmp_path / "answers", config, said.append)
+        rows = load_answers([played.folder], tmp_path / "answers", config).rows
+        assert rows[["listener", "trial", "response", "level_db", "plays"]].to_numpy().tolist() == [
+            ["Ann", "tones-002", "yes", -10, 1],
+            ["Ann", "tones-004", "no", -20, 1],
+            ["Ann", "tones-001", "yes", -30, 1],
+        ]
+        client = application(played, config.listening.session, "127.0.0.1").test_client()
+        state = enrol(client, "ann")
+        assert (state["step"], state["level_db"], sound(client, state).status_code) == (3, -30, 200)
+        return " ".join(said)
+
+    assert resumed() == ""
+    shutil.copy(tmp_path / "tones/0.wav", tmp_path / "tones/1.wav")
+    assert "stimuli differ" in resumed()
+    (tmp_path / "tones/0.wav").unlink()
+    assert "originals cannot be read" in resumed()
+    shutil.rmtree(tmp_path / "tones")
+    assert "originals cannot be read" in resumed(load_config({"experiments": config.experiments}))
+    assert resumed(load_config()) == ""
 
 
 def test_the_copy_is_on_disk_before_it_gets_its_name(tmp_path, config, monkeypatch):

@@ -17,7 +17,7 @@ from earmark.study.listening.playback import as_wav, level_sound
 from earmark.study.listening.played import Played
 from earmark.study.listening.responses import choices, right_responses
 from earmark.study.listening.settings import SessionSettings
-from earmark.study.listening.store import Session, Store
+from earmark.study.listening.store import AnswerStore, Session
 
 MAX_REQUEST_BYTES = 4096
 _HEADERS = {
@@ -55,7 +55,7 @@ def application(played: Played, settings: SessionSettings, host: str) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path="/page")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    store = Store(played)
+    store = AnswerStore(played)
     training = played.training.assign(right=right_responses(played.experiment, played.training)).to_dict(
         "records"
     )
@@ -66,7 +66,7 @@ def application(played: Played, settings: SessionSettings, host: str) -> Flask:
         try:
             return store.session(token)
         except KeyError:
-            abort(404, "This session is not known here. Reload the page and enter your ID.")
+            abort(404, "The server does not know this session: it may have been started from another folder.")
 
     def state(session: Session) -> dict[str, Any]:
         return {

@@ -49,7 +49,7 @@ class Session(NamedTuple):
     level_db: float | None  # the volume as the listener last set it
 
 
-class Store:
+class AnswerStore:
     """Safe for several threads and processes. A method returns only when its change is on disk."""
 
     def __init__(self, played: Played) -> None:
@@ -98,8 +98,9 @@ class Store:
         place, answer = (session.key, session.step), (response, response_ms)
         row = (*place, session.sequence[session.step], *answer, level_db, _now())
         with _connected(self._path) as database:
-            if database.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", row).rowcount:
-                database.execute("REPLACE INTO levels VALUES (?, ?)", (session.key, level_db))
+            database.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            # An answer that was held may be older than the level that the listener last set.
+            database.execute("INSERT OR IGNORE INTO levels VALUES (?, ?)", (session.key, level_db))
             query = "SELECT response, response_ms FROM answers WHERE key = ? AND step = ?"
             return database.execute(query, place).fetchone() == answer
 

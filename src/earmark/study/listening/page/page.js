@@ -1,48 +1,41 @@
 // The server keeps the listener's place. This page plays the trial that it is told to, and reports the answer.
 //
-// sessionStorage lets a reload carry on: `token`, `levelDb` once the level is set, and `heard`, the trial that
+// sessionStorage lets a reload carry on: `token`, `levelSet` once the level is set, and `heard`, the trial that
 // awaits its answer. localStorage holds an answer under its token until the server has it.
 
-import { call, Refusal } from "./requests.js";
-import { $, $$, ask, choice, keyOf, present, show, showProgress, sleep, tell } from "./screen.js";
-import { load, play, setGain } from "./sound.js";
+import { call, Refusal, troubledAt, UNKNOWN } from "./requests.js";
+import { $, $$, ask, choice, confirmed, keyOf, present, pressedAt, show, showProgress, sleep, tell } from "./screen.js";
+import { load, play } from "./sound.js";
+import { changeVolume, levelDb, refreshVolume } from "./volume.js";
 
 const VOLUME_STEP_DB = 2;
-const VOLUME_SAVED_AFTER_MS = 300;
 const REMEMBERED_MS = 120_000; // after this long, a trial that was heard before a reload plays again
 const ANSWERED_ELSEWHERE = 409;
 
-const levelDb = () => Number($("#volume").value);
-let savingVolume;
-
-function setVolume(level) {
-  $("#volume").value = level;
-  setGain(levelDb());
-}
-
-function changeVolume(level) {
-  setVolume(level);
-  if (sessionStorage.levelDb) sessionStorage.levelDb = levelDb();
-  clearTimeout(savingVolume);
-  const path = `sessions/${sessionStorage.token}/level`;
-  savingVolume = setTimeout(() => call(path, { level_db: levelDb() }).catch(fail), VOLUME_SAVED_AFTER_MS);
+// Returns the session that this tab had before a reload, if the server knows it.
+async function earlierSession() {
+  const { token } = sessionStorage;
+  if (!token) return null;
+  try {
+    return await call(`sessions/${token}`, null, { awaitSession: false });
+  } catch (error) {
+    if (error.status !== UNKNOWN) throw error;
+    const held = localStorage[token] ? " Your last answer is kept in this browser." : "";
+    tell(`${error.message}${held} To carry on, tell the experimenter and then reload the page.`);
+    return null;
+  }
 }
 
 async function signIn() {
-  if (sessionStorage.token) {
-    try {
-      return await call(`sessions/${sessionStorage.token}`);
-    } catch {
-      sessionStorage.clear(); // another experiment has this address now
-    }
-  }
   show("welcome");
   $("form input").focus();
   for (;;) {
-    await new Promise((resolve) => $("form").addEventListener("submit", resolve, { once: true }));
+    await new Promise((resolve) => $("#welcome form").addEventListener("submit", resolve, { once: true }));
     tell("");
     try {
-      return await call("sessions", { listener: $("form input").value });
+      const state = await call("sessions", { listener: $("form input").value });
+      sessionStorage.clear();
+      return state;
     } catch (error) {
       tell(error.message);
     }
@@ -54,17 +47,32 @@ function signOut() {
   location.reload();
 }
 
+// Makes the requests that come before a sound. Someone who was kept waiting has stopped listening, and is asked first.
+async function prepare(requests) {
+  for (;;) {
+    await requests();
+    await refreshVolume();
+    if (troubledAt < pressedAt) return;
+    await ask("back");
+  }
+}
+
 async function setLevel() {
   const background = await load("level");
+  await prepare(() => {});
   while (!(await play(background, ask("level")))) await ask("silent");
-  sessionStorage.levelDb = levelDb();
+  sessionStorage.levelSet = true;
 }
 
 // Returns whether every clip played to its end. The server counts each start.
 async function playTrial(state, sounds) {
-  present("trial");
-  const [buffers] = await Promise.all([sounds, sleep(1000 * state.pause_s)]);
-  await call(`sessions/${state.token}/plays`, { step: state.step, play: Math.floor(Math.random() * 2 ** 52) });
+  const start = { step: state.step, play: Math.floor(Math.random() * 2 ** 52) };
+  await prepare(async () => {
+    present("trial");
+    await Promise.all([sounds, sleep(1000 * state.pause_s)]);
+    await call(`sessions/${state.token}/plays`, start);
+  });
+  const buffers = await sounds;
   for (const [index, buffer] of buffers.entries()) {
     if (index > 0) await sleep(1000 * state.pause_s);
     $("#cue").textContent = buffers.length > 1 ? `Listen to clip ${index + 1}` : "Listen";
@@ -90,12 +98,17 @@ async function runTrial(state, sounds) {
   return save(state, { step: state.step, response, response_ms: Math.max(Date.now() - heard.at, 0), level_db: levelDb() });
 }
 
+// The answer is held until the server has it, or has another answer to its trial.
 async function save({ token }, answer) {
-  localStorage[token] = JSON.stringify(answer);
+  const held = (localStorage[token] = JSON.stringify(answer));
+  const release = () => localStorage[token] === held && localStorage.removeItem(token);
   try {
-    return await call(`sessions/${token}/answers`, answer);
-  } finally {
-    localStorage.removeItem(token);
+    const state = await call(`sessions/${token}/answers`, answer);
+    release();
+    return state;
+  } catch (error) {
+    if (error.status === ANSWERED_ELSEWHERE) release();
+    throw error;
   }
 }
 
@@ -134,21 +147,22 @@ async function end(screen) {
 }
 
 async function main() {
-  let state = await signIn();
-  const typedId = !sessionStorage.token;
+  const earlier = await earlierSession();
+  let state = earlier ?? (await signIn());
   sessionStorage.token = state.token;
   for (const element of $$("[data-clips]")) element.hidden = Number(element.dataset.clips) !== state.clips;
   $("#practice").hidden = !state.training;
+  await refreshVolume();
   $("header").hidden = $("footer").hidden = false;
-  setVolume(sessionStorage.levelDb ?? state.level_db);
   showProgress(state);
-  if (localStorage[state.token]) state = await save(state, JSON.parse(localStorage[state.token]));
-  else if (typedId && state.step === state.steps) return end("used");
+  const held = JSON.parse(localStorage[state.token] ?? "null");
+  if (held && held.step <= state.step) state = await save(state, held);
+  else if (!earlier && state.step === state.steps) return end("used");
   await giveFeedback(state);
   showProgress(state);
   if (state.step < state.steps) {
     await ask(state.step === 0 ? "instructions" : "resume");
-    if (!sessionStorage.levelDb) await setLevel();
+    if (!sessionStorage.levelSet) await setLevel();
     if (state.step > 0 && state.step === state.training) await ask("ready");
     await runTrials(state);
   }
@@ -162,11 +176,12 @@ async function fail(error) {
   location.reload();
 }
 
-$("form").onsubmit = (event) => event.preventDefault();
-$("#leave").onclick = signOut;
+$("#welcome form").onsubmit = (event) => event.preventDefault();
+$("#leave").onclick = async () => (await confirmed("leaving")) && signOut();
 $("#volume").oninput = (event) => changeVolume(event.target.value);
+window.onfocus = () => $("footer").hidden || refreshVolume().catch(fail);
 document.onkeydown = (event) => {
-  if ($("footer").hidden || event.ctrlKey || event.metaKey || event.altKey) return;
+  if ($("footer").hidden || $("dialog").open || event.ctrlKey || event.metaKey || event.altKey) return;
   const change = { ArrowUp: VOLUME_STEP_DB, ArrowDown: -VOLUME_STEP_DB }[event.key];
   const button = $$("[data-key]").find((each) => each.dataset.key === keyOf(event) && each.offsetParent);
   if (change) changeVolume(levelDb() + change);

@@ -1,4 +1,4 @@
-// Requests that wait out a stopped or hung server. Each is safe to send twice.
+// Requests that wait out a server that has stopped, hangs or was started on other answers. Each is safe to send twice.
 
 import { sleep, tell } from "./screen.js";
 
@@ -6,6 +6,7 @@ const RETRY_MS = 1000;
 const SLOW_MS = 3000;
 const FIRST_TIMEOUT_MS = 8000;
 const WAITING = "Waiting for the server.";
+export const UNKNOWN = 404;
 
 export class Refusal extends Error {
   constructor(message, status) {
@@ -14,16 +15,18 @@ export class Refusal extends Error {
   }
 }
 
+export let troubledAt = -Infinity; // when the listener was last told to wait, or that the wait was over
 const troubles = new Map(); // by request, so that one which succeeds does not hide another's
 
 function report(request, trouble) {
   if (trouble) troubles.set(request, trouble);
   else if (!troubles.delete(request)) return;
+  troubledAt = performance.now();
   const [first] = troubles.values();
   tell(first ? `${first} Keep this page open, and tell the experimenter.` : "");
 }
 
-export async function call(path, body) {
+export async function call(path, body, { awaitSession = true } = {}) {
   const request = body ? { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) } : {};
   const slow = setTimeout(() => troubles.has(request) || report(request, WAITING), SLOW_MS);
   try {
@@ -39,7 +42,8 @@ export async function call(path, body) {
         continue;
       }
       if (response.ok) return content;
-      if (response.status < 500) throw new Refusal(content.error, response.status);
+      const mayPass = response.status >= 500 || (response.status === UNKNOWN && awaitSession);
+      if (!mayPass) throw new Refusal(content.error, response.status);
       report(request, content.error);
     }
   } finally {

@@ -8,6 +8,8 @@ export const $$ = (selector) => [...document.querySelectorAll(selector)];
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const tell = (problem) => ($("#problem").textContent = problem);
 
+export let pressedAt = 0; // when a screen's button was last pressed
+
 function enable(id, enabled) {
   for (const button of $$(`#${id} button`)) button.disabled = !enabled;
 }
@@ -28,6 +30,7 @@ export async function choice(id) {
   const value = await new Promise((resolve) => {
     for (const button of $$(`#${id} button`)) button.onclick = () => resolve(button.value);
   });
+  pressedAt = performance.now();
   enable(id, false);
   return value;
 }
@@ -36,6 +39,19 @@ export async function ask(id) {
   present(id);
   await sleep(SETTLE_MS);
   return choice(id);
+}
+
+// Opens a dialog, and returns whether its button "yes" was pressed.
+export async function confirmed(id) {
+  const [dialog, yes] = [$(`#${id}`), $(`#${id} [value=yes]`)];
+  yes.disabled = true;
+  dialog.returnValue = "";
+  dialog.showModal();
+  const waking = setTimeout(() => (yes.disabled = false), SETTLE_MS);
+  await new Promise((resolve) => (dialog.onclose = resolve));
+  clearTimeout(waking);
+  document.activeElement.blur(); // or Space would open it again
+  return dialog.returnValue === "yes";
 }
 
 export function showProgress({ listener, step, steps, training }) {

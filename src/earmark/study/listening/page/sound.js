@@ -4,6 +4,7 @@ import { call } from "./requests.js";
 
 const WATCH_MS = 500;
 const STALLED_WATCHES = 6;
+const GLIDE_S = 0.02;
 
 const audio = new AudioContext();
 const gain = new GainNode(audio, { gain: 0 });
@@ -13,8 +14,11 @@ document.addEventListener("click", () => audio.resume());
 
 export const load = async (path) => audio.decodeAudioData(await call(path));
 
+let playing = false;
+
+// A change glides only while a sound plays, so that none starts at an earlier volume.
 export function setGain(levelDb) {
-  gain.gain.setTargetAtTime(10 ** (levelDb / 20), audio.currentTime, 0.02);
+  gain.gain.setTargetAtTime(10 ** (levelDb / 20), audio.currentTime, playing ? GLIDE_S : 0);
 }
 
 // Plays a sound to its end, or round and round `until` a promise is kept. Returns false if it was interrupted.
@@ -22,6 +26,7 @@ export async function play(buffer, until) {
   const source = new AudioBufferSourceNode(audio, { buffer, loop: Boolean(until) });
   source.connect(gain);
   source.start();
+  playing = true;
   let watch;
   const whole = await new Promise((resolve) => {
     source.onended = () => resolve(true);
@@ -35,6 +40,7 @@ export async function play(buffer, until) {
     }, WATCH_MS);
   });
   clearInterval(watch);
+  playing = false;
   source.stop();
   source.disconnect();
   return whole;
