@@ -17,7 +17,7 @@ from earmark.config import Changes
 from earmark.errors import EarmarkError
 from earmark.events.curves import CurveResampler, require_curve_rate
 from earmark.events.moments import MOMENT, Buffer, moments
-from earmark.events.picker import Event, Finder, event_table
+from earmark.events.picker import Event, EventPicker, event_table
 from earmark.events.results import attach_source
 from earmark.events.rules import Rules
 from earmark.models.base import Frames
@@ -162,10 +162,10 @@ class Stream:
         self._runner = Runner(spec.build, rate, channels, evidence=False, gaps=gaps, name=name)
         heard_by = self._runner.model
         rules = Rules(threshold, None, min_gap_s, min_length_s).with_default_gap(heard_by.min_gap_s)
-        self._finder = Finder(rules, heard_by.features, heard_by.step_s, heard_by.threshold)
+        self._picker = EventPicker(rules, heard_by.features, heard_by.step_s, heard_by.threshold)
         self._ended: list[Event] = []
         self._frames_out = self._filled = 0
-        self.attrs = spec.describe(heard_by) | {"threshold": self._finder.threshold}
+        self.attrs = spec.describe(heard_by) | {"threshold": self._picker.threshold}
         self._make_room(0)
         self._nothing = self._room
 
@@ -187,7 +187,7 @@ class Stream:
     def finish(self) -> xr.Dataset:
         """End the sound, and return its remaining frames in the same form as `push`."""
         rest = self._labelled(self._runner.finish())
-        self._ended += self._finder.finish(self._runner.heard_s)
+        self._ended += self._picker.finish(self._runner.heard_s)
         return rest
 
     def events(self) -> pd.DataFrame:
@@ -199,7 +199,7 @@ class Stream:
         # Making a Dataset takes longer than hearing a small block. Copying or slicing one does not.
         if not (count := len(frames.salience)):
             return self._nothing.copy()
-        self._ended += self._finder.push(moments(*frames[:3]))
+        self._ended += self._picker.push(moments(*frames[:3]))
         if self._filled + count > len(self._arrays[0]):
             self._make_room(max(count, _ROOM_FRAMES))
         rows = slice(self._filled, self._filled + count)

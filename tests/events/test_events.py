@@ -3,10 +3,12 @@ import pytest
 import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.signal import chirp
 
+from earmark import salience
 from earmark.errors import EarmarkError
 from earmark.events.moments import moments
-from earmark.events.picker import Finder
+from earmark.events.picker import EventPicker
 from earmark.events.results import events
 from earmark.events.rules import Rules
 
@@ -30,9 +32,9 @@ def result(curve):
 EXAMPLE = result([0, 2, 0, 3, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0.2, 0.8, 0.6, 0, 0, 0, 0, 0.4])
 
 
-def test_an_event_is_described_by_its_peak():
+def test_an_event_has_its_peaks_score_and_all_its_frames_bands():
     assert events(EXAMPLE).to_numpy().tolist() == [
-        [0.1, 0.4, 0.3, 3, 30, 60, "odd"],
+        [0.1, 0.4, 0.3, 3, 10, 60, "odd"],
         [0.8, 0.9, 0.8, 5, 80, 160, "even"],
     ]
 
@@ -80,10 +82,10 @@ def test_any_blocks_give_the_events_of_a_plain_loop(curve, cuts, gap, length):
             spans.append([frame, frame + 1])
     expected = [(a, b, a + np.argmax(curve[a:b])) for a, b in spans if b - a >= length]
 
-    finder = Finder(Rules(None, None, gap, length), ["only"], 1, 1)
+    picker = EventPicker(Rules(None, None, gap, length), ["only"], 1, 1)
     rows = moments(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
-    found = [event for block in np.split(rows, sorted(cuts)) for event in finder.push(block)]
-    assert [event[:3] for event in found + finder.finish()] == expected
+    found = [event for block in np.split(rows, sorted(cuts)) for event in picker.push(block)]
+    assert [event[:3] for event in found + picker.finish()] == expected
 
 
 @settings(derandomize=True, deadline=None)
@@ -100,7 +102,51 @@ def test_without_a_threshold_the_recording_sets_one(block):
     curve = np.random.default_rng(0).uniform(0, 1, 1000)
     curve[[200, 700]] = 5, 4
     rows = moments(curve, np.ones((1000, 1)), np.zeros((1000, 2)))
-    finder = Finder(Rules(), ["own"], 0.01, np.nan)
-    assert not any(finder.push(rows[start : start + block]) for start in range(0, 1000, block))
-    assert [event.peak_s for event in finder.finish()] == [2, 7]
-    assert finder.threshold == pytest.approx(curve.mean() + 3 * curve.std())
+    picker = EventPicker(Rules(), ["own"], 0.01, np.nan)
+    assert not any(picker.push(rows[start : start + block]) for start in range(0, 1000, block))
+    assert [event.peak_s for event in picker.finish()] == [2, 7]
+    assert picker.threshold == pytest.approx(curve.mean() + 3 * curve.std())
+
+
+def picked(curve, cuts=(), rules=None, **options):
+    picker = EventPicker(rules or Rules(min_gap_s=3), ["only"], 1, 1, **options)
+    rows = moments(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
+    found = [event for block in np.split(rows, sorted(cuts)) for event in picker.push(block)]
+    return [event[:2] for event in found + picker.finish()]
+
+
+def test_a_dip_parts_two_calls_and_a_ripple_does_not():
+    curve = [0, 9, 8, 8, 8, 8.5, 4, 2, 5, 6, 0, 0, 4, 4, 0, 0, 0, 0, 0.3, 0.9, 0.5, 0]
+    assert picked(curve) == [(1, 14)]
+    assert picked(curve, spacing_s=3) == [(1, 7), (7, 10), (12, 14)]
+    assert picked(curve, spacing_s=4, floor=0.4) == [(1, 7), (7, 14), (19, 21)]
+
+
+@settings(derandomize=True, deadline=None)
+@given(CURVES, st.lists(st.integers(0, 80)))
+def test_a_call_has_the_same_edges_however_it_is_asked_for(curve, cuts):
+    plain, more = picked(curve), picked(curve, cuts, floor=0.4, spacing_s=2)
+    assert more == picked(curve, floor=0.4, spacing_s=2)
+    for side in (0, 1):
+        assert {span[side] for span in plain} <= {span[side] for span in more}
+    assert picked(curve, cuts, floor=0.4) == picked(curve + [0] * 81, rules=Rules(top=80, min_gap_s=3))
+
+
+def test_an_endless_chorus_is_handed_out_as_it_goes():
+    curve = np.random.default_rng(0).uniform(1.5, 3, 20_000)
+    picker = EventPicker(Rules(), ["only"], 1, 1, spacing_s=40)
+    assert picker.push(moments(curve, np.ones((len(curve), 1)), np.zeros((len(curve), 2))))[-1].end_s > 17_000
+    assert picked(curve, range(0, len(curve), 777), spacing_s=40) == picked(curve, spacing_s=40)
+
+
+@pytest.mark.parametrize(
+    ("start_hz", "end_hz", "seconds"), [(2500, 3500, 0.3), (6000, 2000, 0.4), (500, 1000, 2)]
+)
+def test_the_band_is_a_box_around_a_whole_sweep(start_hz, end_hz, seconds):
+    rate = 44_100
+    sound = np.random.default_rng(1).normal(0, 0.01, 8 * rate)
+    time = np.arange(round(seconds * rate)) / rate
+    fade = np.minimum(1, np.minimum(time, seconds - time) / 0.01)
+    sound[4 * rate :][: len(time)] += 0.1 * fade * chirp(time, start_hz, seconds, end_hz)
+    [call] = events(salience(sound, rate)).itertuples()
+    assert [call.low_hz, call.high_hz] == pytest.approx(sorted([start_hz, end_hz]), rel=0.09)

@@ -20,7 +20,7 @@ from earmark.events.event_clips import clip_name, write_clips
 from earmark.events.found import Found
 from earmark.events.moments import Buffer, moments
 from earmark.events.overview import Overview, Picture
-from earmark.events.picker import Event, Finder
+from earmark.events.picker import Event, EventPicker
 from earmark.events.rules import Rules
 from earmark.models.excerpt import Excerpt
 from earmark.models.spec import ModelSpec
@@ -73,7 +73,7 @@ class Analysis:
         self, recording: Recording, hearing: Any, rules: Rules, overview: Overview | None
     ) -> tuple[Found, Picture | None]:
         runner, model = hearing.runner, hearing.runner.model
-        finder = Finder(rules, model.features, model.step_s, model.threshold)
+        picker = EventPicker(rules, model.features, model.step_s, model.threshold)
         resampler = CurveResampler(model.step_s, self.curve_rate, len(model.features))
         curve = Buffer(np.float32)
         events: list[Event] = []
@@ -83,9 +83,9 @@ class Analysis:
                 curve_writer(recording.output(self.curve), model.features, attrs)
             )
             for block, frames in hearing:
-                ended = finder.push(moments(*frames[:3]))
+                ended = picker.push(moments(*frames[:3]))
                 if runner.duration_s is not None:
-                    ended += finder.finish(runner.duration_s)
+                    ended += picker.finish(runner.duration_s)
                 if ended and self.announce:
                     self.announce(ended)
                 events += ended
@@ -95,11 +95,11 @@ class Analysis:
                     curve.add(frames.salience)
                     overview.push(block)
             if math.isnan(model.threshold):
-                attrs["threshold"] = finder.threshold
+                attrs["threshold"] = picker.threshold
         found = Found(recording.name, events, runner.heard_s)
         if overview is None:
             return found, None
-        return found, Picture(found, overview, curve.array(), model.step_s, finder.threshold, self.spec.name)
+        return found, Picture(found, overview, curve.array(), model.step_s, picker.threshold, self.spec.name)
 
     def _cut(
         self, folder: Path, recording: Recording, found: Found, audio: AudioReader, speed: float

@@ -1,19 +1,24 @@
-"""Events: the stretches of a salience curve that lie over a threshold."""
+"""The one picker of events, which are the stretches of a salience curve that lie over a threshold."""
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from earmark.events.moments import MOMENT, Buffer
-from earmark.events.peaks import lesser_peaks
 from earmark.events.rules import MIN_GAP_S, Rules
+from earmark.events.spans import EDGE, Span, lesser_peaks, split_at_dips, stretches
 
 if TYPE_CHECKING:
     import pandas as pd
 
 THRESHOLD_SDS = 3
+# An event's band holds those of its frames whose salience is at least this share of the peak.
+BAND_SHARE = 1 / 3
+LONGEST_FRAMES = 3000
 
 
 class Event(NamedTuple):
@@ -26,93 +31,125 @@ class Event(NamedTuple):
     feature: str
 
 
-class _Run(NamedTuple):
-    start: int
-    stop: int
-    peak: int
-    score: float
-    low_hz: float
-    high_hz: float
-    feature: int
-
-
 def own_threshold(curve: np.ndarray) -> float:
     """The threshold for the curve of a model that has none."""
     return float(curve.mean(dtype=float) + THRESHOLD_SDS * curve.std(dtype=float)) if len(curve) else 0.0
 
 
-class Finder:
-    """Finds events block by block. Each comes out once it has ended; with `top`, all come at the end.
+class EventPicker:
+    """Picks events from frames, block by block. Each comes out once it has ended.
 
-    So they do if the threshold is NaN, as that of a model which has none. `finish` then sets `threshold` to
-    the curve's mean plus three standard deviations.
+    With `rules.top` all come at the end. So they do if the threshold is NaN, as that of a model which has
+    none: `finish` then sets `threshold` to `own_threshold`.
+
+    Two options list more sounds, and move no event's outer edges. With `floor`, peaks between that and the
+    threshold are events too, as they may be with `top`. With `spacing_s`, a stretch is split at its dips,
+    between peaks that are at least so far apart.
     """
 
     def __init__(
-        self, rules: Rules, features: Sequence[str], step_s: float, threshold: float, origin_s: float = 0
+        self,
+        rules: Rules,
+        features: Sequence[str],
+        step_s: float,
+        threshold: float,
+        origin_s: float = 0,
+        *,
+        floor: float | None = None,
+        spacing_s: float | None = None,
     ) -> None:
+        def frames(seconds: float) -> int:
+            return max(1, math.ceil(round(min(seconds / step_s, 1e15), 6)))
+
         self.threshold = threshold if rules.threshold is None else rules.threshold
-        self._top = rules.top
         self._features, self._step_s, self._origin_s = features, step_s, origin_s
-        self._gap, self._length = (
-            max(1, math.ceil(round(min(seconds / step_s, 1e15), 6)))
-            for seconds in (MIN_GAP_S if rules.min_gap_s is None else rules.min_gap_s, rules.min_length_s)
-        )
-        needs_whole = rules.threshold is None and (rules.top or math.isnan(threshold))
-        self._history = Buffer(MOMENT) if needs_whole else None
-        self._runs: list[_Run] = []
+        self._gap = frames(MIN_GAP_S if rules.min_gap_s is None else rules.min_gap_s)
+        self._length = frames(rules.min_length_s)
+        self._top, self._fills_top = rules.top, rules.threshold is None
+        self._floor = floor
+        self._spacing = None if spacing_s is None else frames(spacing_s)
+        self._waiting = Buffer(MOMENT)
+        self._passage: Span | None = None  # the last stretch of sound, while more may yet join it
         self._seen = 0
+        #: The frames before this one have been judged, so no later event holds them.
+        self.settled = 0
 
     def push(self, rows: np.ndarray) -> list[Event]:
         """Take the next `moments`."""
-        if self._history is not None:
-            self._history.add(rows)
-        if not math.isnan(self.threshold):
-            self._scan(rows)
-        if self._top or not self._runs:
+        self._waiting.add(rows)
+        first, self._seen = self._seen, self._seen + len(rows)
+        if self._top or math.isnan(self.threshold):
             return []
-        ended = len(self._runs) - (self._seen - self._runs[-1].stop < self._gap)
-        runs, self._runs = self._runs[:ended], self._runs[ended:]
-        return [self._event(run) for run in self._long(runs)]
+        # No event reaches across `gap` frames that are this low, so each passage is judged on its own.
+        quiet = self.threshold if self._floor is None else min(EDGE * self._floor, self.threshold)
+        cuts = []
+        for start, stop in stretches(rows["salience"], quiet, self._gap):
+            if self._passage and first + start - self._passage.stop < self._gap:
+                self._passage = Span(self._passage.start, first + stop)
+            else:
+                cuts.append(first + start)
+                self._passage = Span(first + start, first + stop)
+            cuts += self._cuts_in_long_passage()
+        if not self._passage or self._seen - self._passage.stop >= self._gap:
+            self._passage = None
+            cuts.append(self._seen)
+        return self._settle(cuts) if cuts else []
 
     def finish(self, end_s: float = math.inf) -> list[Event]:
-        if math.isnan(self.threshold) and self._history is not None:
-            self.threshold = own_threshold(self._history.array()["salience"])
-            self._scan(self._history.array())
-        runs, self._runs = self._long(self._runs), []
+        """Return the remaining events. None ends after `end_s`, the end of the sound."""
+        if math.isnan(self.threshold):
+            self.threshold = own_threshold(self._waiting.array()["salience"])
+        return [event._replace(end_s=min(event.end_s, end_s)) for event in self._settle([self._seen])]
+
+    def _cuts_in_long_passage(self) -> list[int]:
+        """Where calls are split, so is an endless chorus, whose events would otherwise never come."""
+        cuts = []
+        while self._spacing and self._passage and self._passage.stop - self._passage.start > LONGEST_FRAMES:
+            first = self._passage.start + LONGEST_FRAMES // 2
+            curve = self._waiting.array()["salience"][first - self.settled :][: LONGEST_FRAMES // 2]
+            cuts.append(first + int(curve.argmin()))
+            self._passage = Span(cuts[-1], self._passage.stop)
+        return cuts
+
+    def _settle(self, cuts: list[int]) -> list[Event]:
+        """Judge the waiting frames from each cut to the next, and keep those after the last."""
+        *parts, rest = np.split(self._waiting.array(), [cut - self.settled for cut in cuts])
+        self._waiting = Buffer(MOMENT)
+        self._waiting.add(rest)
+        events = []
+        for rows in filter(len, parts):
+            events += [self._event(rows, span) for span in sorted(self._spans(rows["salience"]))]
+            self.settled += len(rows)
+        return events
+
+    def _spans(self, curve: np.ndarray) -> list[Span]:
+        spans = stretches(curve, self.threshold, self._gap)
+        if self._spacing:
+            spans = [
+                part for span in spans for part in split_at_dips(curve, span, self.threshold, self._spacing)
+            ]
+        spans = [span for span in spans if span.stop - span.start >= self._length]
+        lesser = partial(lesser_peaks, curve, spans, gap=self._gap, length=self._length)
+        if self._floor is not None:
+            spans = [*spans, *lesser(floor=self._floor, baseline=0)]
+        elif self._top and self._fills_top and len(spans) < self._top:
+            median = float(np.median(curve))
+            spans = [*spans, *islice(lesser(floor=median, baseline=median), self._top - len(spans))]
         if self._top:
-            runs = sorted(runs, key=lambda run: -run.score)[: self._top]
-            if self._history is not None and len(runs) < self._top:
-                rows = self._history.array()
-                taken = [(run.start, run.stop) for run in runs]
-                peaks = lesser_peaks(rows["salience"], taken, self._top - len(runs), self._gap, self._length)
-                runs += [_Run(start, stop, peak, *rows[peak].item()) for start, stop, peak in peaks]
-        return [self._event(run, end_s) for run in sorted(runs)]
+            spans = sorted(spans, key=lambda span: -curve[slice(*span)].max())[: self._top]
+        return spans
 
-    def _scan(self, rows: np.ndarray) -> None:
-        curve = rows["salience"]
-        over = np.flatnonzero(curve > self.threshold)
-        breaks = np.flatnonzero(np.diff(over) > self._gap)
-        for start, last in zip([*over[:1], *over[breaks + 1]], [*over[breaks], *over[-1:]], strict=True):
-            peak = start + curve[start : last + 1].argmax()
-            self._add(_Run(self._seen + start, self._seen + last + 1, self._seen + peak, *rows[peak].item()))
-        self._seen += len(rows)
-
-    def _add(self, run: _Run) -> None:
-        if self._runs and run.start - self._runs[-1].stop < self._gap:
-            earlier = self._runs.pop()
-            stronger = run if run.score > earlier.score else earlier
-            run = stronger._replace(start=earlier.start, stop=run.stop)
-        self._runs.append(run)
-
-    def _long(self, runs: list[_Run]) -> list[_Run]:
-        return [run for run in runs if run.stop - run.start >= self._length]
-
-    def _event(self, run: _Run, end_s: float = math.inf) -> Event:
-        start, stop, peak = (round(float(self._origin_s + frame * self._step_s), 9) for frame in run[:3])
-        return Event(
-            start, min(stop, end_s), peak, run.score, run.low_hz, run.high_hz, self._features[run.feature]
+    def _event(self, rows: np.ndarray, span: Span) -> Event:
+        own = rows[slice(*span)]
+        peak = int(own["salience"].argmax())
+        score = float(own["salience"][peak])
+        clear = own[own["salience"] >= BAND_SHARE * score]
+        start_s, end_s, peak_s = (
+            round(float(self._origin_s + (self.settled + frame) * self._step_s), 9)
+            for frame in (*span, span.start + peak)
         )
+        low_hz, high_hz = float(clear["low_hz"].min()), float(clear["high_hz"].max())
+        return Event(start_s, end_s, peak_s, score, low_hz, high_hz, self._features[own["feature"][peak]])
 
 
 def event_table(found: Iterable[Event]) -> "pd.DataFrame":

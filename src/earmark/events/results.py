@@ -7,7 +7,7 @@ import numpy as np
 
 from earmark.errors import EarmarkError
 from earmark.events.moments import moments
-from earmark.events.picker import Finder, event_table
+from earmark.events.picker import EventPicker, event_table
 from earmark.events.rules import MIN_GAP_S, Rules
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def events(
 
         - `start_s`, `end_s`: the stretch, in seconds from the start of the sound.
         - `peak_s`, `score`: when salience is highest, and how high it is.
-        - `low_hz`, `high_hz`: the band that stood out at the peak.
+        - `low_hz`, `high_hz`: the band that holds all that stood out during the event.
         - `feature`: the feature with the largest share of the peak.
 
     Examples
@@ -81,8 +81,8 @@ def events(
         rows = moments(result["salience"].to_numpy(), result["share"].to_numpy(), band_hz)
     features = [str(name) for name in result["feature"].to_numpy()]
     rules = rules.with_default_gap(result.attrs.get("min_gap_s", MIN_GAP_S))
-    finder = Finder(rules, features, step_s, result.attrs["threshold"], origin_s)
-    return event_table(finder.push(rows) + finder.finish(result.attrs.get("duration_s", math.inf)))
+    picker = EventPicker(rules, features, step_s, result.attrs["threshold"], origin_s)
+    return event_table(picker.push(rows) + picker.finish(result.attrs.get("duration_s", math.inf)))
 
 
 def attach_source(result: "xr.Dataset", rows: np.ndarray, step_s: float) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from earmark.errors import EarmarkError
 from earmark.events.moments import MOMENT
-from earmark.events.picker import Event, Finder, own_threshold
+from earmark.events.picker import Event, EventPicker, own_threshold
 from earmark.events.rules import Rules
 from earmark.labels.labelled_curves import LabelledCurve
 
@@ -49,8 +49,8 @@ def found_events(recording: LabelledCurve, rules: Rules, tolerance_s: float) -> 
     rows = np.zeros(len(recording.curve), MOMENT)
     rows["salience"] = recording.curve * recording.known(tolerance_s)
     rules = rules.with_default_gap(recording.min_gap_s)
-    finder = Finder(rules, [""], recording.step_s, own_threshold(recording.curve))
-    return finder.push(rows) + finder.finish()
+    picker = EventPicker(rules, [""], recording.step_s, own_threshold(recording.curve))
+    return picker.push(rows) + picker.finish()
 
 
 def count(recordings: Sequence[LabelledCurve], rules: Rules, tolerance_s: float) -> Counts:

@@ -15,7 +15,7 @@ from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.events.moments import MOMENT
 from earmark.events.overview import Picture, contrast
-from earmark.events.picker import Finder, event_table
+from earmark.events.picker import EventPicker, event_table
 from earmark.events.rules import Rules
 from earmark.review.clips import data_url, fingerprinted, packs
 from earmark.review.page import write_page
@@ -58,8 +58,8 @@ def write_single(path: Path, picture: Picture, audio: AudioReader, rules: Rules,
 def _over_threshold(picture: Picture, rules: Rules) -> int:
     rows = np.zeros(len(picture.curve), MOMENT)
     rows["salience"] = picture.curve
-    finder = Finder(replace(rules, top=None), [""], picture.step_s, picture.threshold)
-    return len(finder.push(rows) + finder.finish())
+    picker = EventPicker(replace(rules, top=None), [""], picture.step_s, picture.threshold)
+    return len(picker.push(rows) + picker.finish())
 
 
 def _descriptor(sound: Sound, from_s: float, to_s: float) -> np.ndarray:

@@ -6,66 +6,67 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from earmark.audio.band import Passband
-from earmark.events.moments import MOMENT, Buffer, moments
+from earmark.events.moments import Buffer, moments
+from earmark.events.picker import Event, EventPicker
+from earmark.events.rules import Rules
 from earmark.models.excerpt import Pass
 from earmark.survey.description import describe
-from earmark.survey.peaks import SPACING_S, VALLEY_WITHIN_S, distinct_peaks, extents
 from earmark.survey.spectra import BACKGROUND_S, Surroundings
 
-_STRETCH_S = 30  # as heard; events are described this much at a time
+# In seconds as heard.
+_SPACING_S = 0.4  # the peaks of two calls are at least this far apart
+_STRETCH_S = 30  # events are described this much at a time
 
 Columns = dict[str, np.ndarray]
 Watcher = Callable[[np.ndarray], None]
 
 
 def band_events(
-    hearing: Pass, heard: Passband, threshold: float, skip_s: float, watching: Iterable[Watcher]
+    hearing: Pass,
+    heard: Passband,
+    threshold: float,
+    floor: float | None,
+    skip_s: float,
+    watching: Iterable[Watcher],
 ) -> Columns:
     """Return the columns of `Event` and of `Descriptions`, and the playback `speed`, in order of time.
 
-    `hearing` and `heard` are those of `Excerpt.hear`. Each of `watching` is given each block of samples.
+    `hearing` and `heard` are those of `Excerpt.hear`, and `threshold` and `floor` those of `EventPicker`.
+    Each of `watching` is given each block of samples.
     """
     runner, model = hearing.runner, hearing.runner.model
-    spacing, reach, ahead, stretch = (
-        math.ceil(seconds * heard.speed / model.step_s)
-        for seconds in (SPACING_S, VALLEY_WITHIN_S, BACKGROUND_S + SPACING_S, _STRETCH_S)
-    )
+    rules, spacing_s = Rules(min_gap_s=model.min_gap_s), _SPACING_S * heard.speed
+    picker = EventPicker(rules, model.features, model.step_s, threshold, floor=floor, spacing_s=spacing_s)
     surroundings = Surroundings(hearing.audio.rate, heard.speed, skip_s, hearing.audio.gaps)
-    history, peaks = Buffer(MOMENT), []
+    bands_hz = Buffer(np.float32, 2)
+    events: list[Event] = []
     parts: list[Columns] = []
-    searched = seen = 0
+    described, described_s = 0, 0.0
 
-    def search(stop: int) -> None:
-        first = max(searched - ahead, 0)
-        rows = history.array()[first:]
-        curve = np.ascontiguousarray(rows["salience"])
-        found = distinct_peaks(
-            curve, searched - first, stop - first, threshold=threshold, spacing=spacing, reach=reach
-        )
-        if len(found) or not parts:
-            band_hz = np.column_stack([rows["low_hz"][found], rows["high_hz"][found]])
-            peaks.append(first + found)
-            parts.append(describe(*surroundings.around(peaks[-1] * model.step_s), band_hz, heard)._asdict())
-        surroundings.forget(stop * model.step_s)
+    def describe_until(stop_s: float) -> None:
+        nonlocal described, described_s
+        peaks_s = np.array([event.peak_s for event in events[described:] if event.peak_s < stop_s])
+        if len(peaks_s) or not parts:
+            at_peaks_hz = bands_hz.array()[np.rint(peaks_s / model.step_s).astype(int)]
+            parts.append(describe(*surroundings.around(peaks_s), at_peaks_hz, heard)._asdict())
+        described, described_s = described + len(peaks_s), stop_s
+        surroundings.forget(stop_s)
 
     for block, frames in hearing:
         for watch in (surroundings.push, *watching):
             watch(block)
-        history.add(moments(*frames[:3]))
-        seen += len(frames.salience)
-        if seen - ahead >= searched + stretch:
-            search(seen - ahead)
-            searched = seen - ahead
-    search(seen)
+        bands_hz.add(frames.band_hz)
+        events += picker.push(moments(*frames[:3]))
+        ready_s = picker.settled * model.step_s - (BACKGROUND_S + _SPACING_S) * heard.speed
+        if ready_s >= described_s + _STRETCH_S * heard.speed:
+            describe_until(ready_s)
+    events += picker.finish(runner.heard_s)
+    describe_until(math.inf)
 
-    rows, at = history.array(), np.concatenate(peaks)
-    start, stop = extents(rows["salience"], at).T
-    times = {"start_s": start, "end_s": stop, "peak_s": at}
+    types = dict.fromkeys(Event._fields, "f4") | dict.fromkeys(Event._fields[:3], "f8") | {"feature": "U"}
     return (
-        {name: np.minimum(frame * model.step_s, runner.heard_s).round(6) for name, frame in times.items()}
-        | {"score": rows["salience"][at], "low_hz": rows["low_hz"][at], "high_hz": rows["high_hz"][at]}
-        | {"feature": np.array(model.features)[rows["feature"][at]]}
-        | {"speed": np.full(len(at), heard.playback_speed)}
+        {name: np.array([getattr(event, name) for event in events], kind) for name, kind in types.items()}
+        | {"speed": np.full(len(events), heard.playback_speed)}
         | joined(parts)
     )
 

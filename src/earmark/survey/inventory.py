@@ -78,11 +78,11 @@ class Search:
         self, hearing: Pass, heard: Passband, skip_s: float, watching: Iterable[Watcher] = ()
     ) -> Columns:
         share = 1 if lists_every_sound(self.spec, heard.speed) else THRESHOLD_SHARE
-        own = share * hearing.runner.model.threshold
-        threshold = own if self.threshold is None else self.threshold
+        own = hearing.runner.model.threshold
+        threshold, floor = (own, share * own) if self.threshold is None else (self.threshold, None)
         if math.isnan(threshold):
             raise EarmarkError(f"the model {self.spec.name} has no threshold of its own: give --threshold")
-        return band_events(hearing, heard, threshold, skip_s, watching)
+        return band_events(hearing, heard, threshold, floor, skip_s, watching)
 
 
 def _edges(events: Columns, side: Columns, heard: Passband) -> np.ndarray:
