@@ -1,7 +1,6 @@
 """Salience of a whole sound, or of a live one."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from os import PathLike
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +10,32 @@ import xarray as xr
 from numpy.typing import ArrayLike
 
 from earmark.audio.conditioning import as_frames
-from earmark.audio.decode import AudioReader
+from earmark.audio.blocks import Blocks, SoundLike, opened
 from earmark.audio.gaps import Gap
 from earmark.config import Changes
-from earmark.errors import EarmarkError
 from earmark.events.curves import CurveResampler, require_curve_rate
 from earmark.events.moments import MOMENT, Buffer, moments
 from earmark.events.picker import Event, EventPicker, event_table
 from earmark.events.results import attach_source
 from earmark.events.rules import Rules
 from earmark.models.base import Frames
-from earmark.models.runner import BLOCK_SAMPLES, Runner
+from earmark.models.excerpt import Excerpt
+from earmark.models.runner import Runner
 from earmark.models.spec import ModelLike, ModelSpec
 
 _ROOM_FRAMES = 256
 
 
 def salience(
-    sound: ArrayLike | str | PathLike[str],
+    sound: SoundLike,
     rate: float | None = None,
     model: ModelLike | None = None,
     *,
     config: Changes = None,
     weights: str | Path | None = None,
+    band: tuple[float, float] | None = None,
+    skip: float = 0.0,
+    every_sound: bool = False,
     curve_rate: float | None = None,
 ) -> xr.Dataset:
     """Return the salience of a sound over time, and what stood out at each moment.
@@ -52,6 +54,13 @@ def salience(
         Changes to the default settings, in any form that `load_config` takes or returns.
     weights : path, optional
         A file written by `earmark fit`.
+    band : pair of float, optional
+        The lowest and the highest frequency to hear, in Hz. A band beyond hearing is slowed or sped into
+        it, and so is a sound sampled at under 4 kHz. Times and frequencies in the result stay true.
+    skip : float
+        The seconds to ignore at the start, such as a calibration tone. The curve is 0 there.
+    every_sound : bool
+        Whether the curve is the level in dB of every distinct sound, repeats too. Only `"adaptive"` can.
     curve_rate : float, optional
         The rate of the result in Hz. The curve is low-pass filtered and resampled, so that value k
         describes the moment `k / curve_rate`. By default it has the model's own time step.
@@ -91,18 +100,9 @@ def salience(
     (320,)
     """
     require_curve_rate(curve_rate)
-    spec = ModelSpec.of(model, config, weights)
-    if isinstance(sound, str | PathLike):
-        if rate is not None:
-            raise EarmarkError(f"a file states its own sample rate: drop {rate!r}, or name it as model=...")
-        with AudioReader(Path(sound)) as audio:
-            hearing = spec.hear(audio)
-            return _whole(spec, hearing.runner, (frames for _, frames in hearing), curve_rate)
-    if rate is None:
-        raise EarmarkError("samples need their sample rate: salience(samples, rate)")
-    samples = as_frames(sound)
-    runner = Runner(spec.build, rate, samples.shape[1], evidence=False, name="samples")
-    return _whole(spec, runner, _heard(runner, samples), curve_rate)
+    spec, excerpt = ModelSpec.of(model, config, weights, every_sound=every_sound), Excerpt.of(band, skip)
+    with opened(sound, rate) as audio:
+        return _whole(spec, spec.runner(audio, excerpt), curve_rate)
 
 
 class Stream:
@@ -116,7 +116,7 @@ class Stream:
         The sample rate in Hz.
     channels : int
         The number of channels in each block.
-    model, config, weights : optional
+    model, config, weights, band, skip, every_sound : optional
         As for `salience`. A plain function needs the whole sound, so all its frames come from `finish`.
     threshold, min_gap_s, min_length_s : float, optional
         As for `events`.
@@ -152,14 +152,18 @@ class Stream:
         model: ModelLike | None = None,
         config: Changes = None,
         weights: str | Path | None = None,
+        band: tuple[float, float] | None = None,
+        skip: float = 0.0,
+        every_sound: bool = False,
         threshold: float | None = None,
         min_gap_s: float | None = None,
         min_length_s: float = 0.0,
         gaps: Sequence[Gap] | None = None,
         name: str | None = "stream",
     ) -> None:
-        spec = ModelSpec.of(model, config, weights)
-        self._runner = Runner(spec.build, rate, channels, evidence=False, gaps=gaps, name=name)
+        spec = ModelSpec.of(model, config, weights, every_sound=every_sound)
+        audio = Blocks(rate, channels, gaps=() if gaps is None else gaps, name=name or "")
+        self._runner = spec.runner(audio, Excerpt.of(band, skip), point_above=name is not None)
         heard_by = self._runner.model
         rules = Rules(threshold, None, min_gap_s, min_length_s).with_default_gap(heard_by.min_gap_s)
         self._picker = EventPicker(rules, heard_by.features, heard_by.step_s, heard_by.threshold)
@@ -216,18 +220,12 @@ class Stream:
         self._arrays, self._filled = (curve, share, band), 0
 
 
-def _heard(runner: Runner, samples: np.ndarray) -> Iterator[Frames]:
-    for start in range(0, len(samples), BLOCK_SAMPLES):
-        yield runner.push(samples[start : start + BLOCK_SAMPLES])
-    yield runner.finish()
-
-
-def _whole(spec: ModelSpec, runner: Runner, pieces: Iterable[Frames], rate: float | None) -> xr.Dataset:
+def _whole(spec: ModelSpec, runner: Runner, rate: float | None) -> xr.Dataset:
     model = runner.model
     resampler = CurveResampler(model.step_s, rate, len(model.features))
     curve, share, band = Buffer(np.float32), Buffer(np.float32, len(model.features)), Buffer(np.float32, 2)
     source = Buffer(MOMENT)
-    for frames in pieces:
+    for _, frames in runner:
         resampled = resampler.push(frames.salience, frames.share, runner.duration_s)
         for buffer, rows in zip((curve, share, band), (*resampled, frames.band_hz), strict=True):
             buffer.add(rows)

@@ -1,13 +1,14 @@
 """The whole configuration: config/defaults/, with the user's changes laid over it."""
 
 import json
+import re
 from collections.abc import Collection, Mapping
 from functools import cache
 from os import PathLike
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, RootModel, ValidationError
+from pydantic import AfterValidator, BaseModel, RootModel, ValidationError
 
 from earmark._support.resources import PROJECT
 from earmark._support.yaml_files import dotted, read_yaml
@@ -18,7 +19,7 @@ T = TypeVar("T", bound=BaseModel)
 
 # Each schema lives with the code that reads it, and is loaded when its section is changed or read.
 SCHEMAS = {name: own_source(name, "settings") for name in MODELS} | {
-    "models": "earmark.models.sources:ModelSources",
+    "models": "earmark.config:ModelSources",
     "experiments": "earmark.study.experiments.sources:ExperimentTables",
     "builtin_experiments": "earmark.study.experiments.sources:Switch",
     "stimuli": "earmark.study.experiments.settings:StimuliSettings",
@@ -29,6 +30,31 @@ SCHEMAS = {name: own_source(name, "settings") for name in MODELS} | {
     "paradigms": "earmark.study.paradigms.settings:ParadigmSettings",
     "listening": "earmark.study.listening.settings:ListeningSettings",
 }
+
+
+def usable_name(name: str) -> str:
+    """A name is part of file names and of dotted keys, and stands alone in a table's cell."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
+        raise ValueError("a name is a letter and up to 39 more letters, digits, _ or -")
+    if name in ("NA", "NULL", "NaN", "None", "nan", "null"):
+        raise ValueError(f"a table would read {name} as an empty cell: choose another name")
+    return name
+
+
+def _free(name: str) -> str:
+    if name.lower() in SCHEMAS:
+        raise ValueError("Earmark uses this name itself: choose another")
+    return usable_name(name)
+
+
+def _source(source: str) -> str:
+    if not re.fullmatch(r".+:[\w.]+", source):
+        raise ValueError("name a function or class, as in mine.py:flux or package.module:Flux")
+    return source
+
+
+class ModelSources(RootModel, defer_build=True):
+    root: dict[Annotated[str, AfterValidator(_free)], Annotated[str, AfterValidator(_source)] | None]
 
 
 class Config:

@@ -49,8 +49,10 @@ class TooShortError(EarmarkError):
 
 @contextmanager
 def naming(source: object) -> Iterator[None]:
-    """Begin the message of any EarmarkError with the file that it is about."""
+    """Begin the message of any EarmarkError with the file that it is about, if it has a name."""
     try:
         yield
     except EarmarkError as error:
+        if source == "":
+            raise
         raise type(error)(f"{source}: {str(error).removeprefix(f'{source}: ')}") from None

@@ -1,25 +1,23 @@
 """What a listener attends to in a sound, by the oscillator model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 
 from earmark.attention.focus import Focus, FocusLike
 from earmark.attention.listener import Heard, listen
 from earmark.attention.model import centres_hz
-from earmark.audio.conditioning import as_frames
-from earmark.audio.gaps import Gap
+from earmark.attention.settings import OscillatorSettings
+from earmark.audio.blocks import Audio, SoundLike, opened
 from earmark.config import Changes, Config, load_config
 from earmark.events.moments import Buffer
-from earmark.models.runner import BLOCK_SAMPLES
 
 
 def attend(
-    samples: ArrayLike,
-    rate: float,
+    samples: SoundLike,
+    rate: float | None = None,
     focus_hz: FocusLike = None,
     *,
     sound: bool = False,
@@ -34,10 +32,10 @@ def attend(
 
     Parameters
     ----------
-    samples : array_like
-        The sound, of shape `(samples,)` or `(samples, channels)`, at any level.
-    rate : float
-        The sample rate in Hz.
+    samples : path or array_like
+        A recording, or samples of shape `(samples,)` or `(samples, channels)`, at any level.
+    rate : float, optional
+        The sample rate in Hz. Give it with samples, and not with a path.
     focus_hz : float, None or list of pairs
         The frequency to attend to, in Hz. With None, salient events steer the focus. A list of
         `(seconds, Hz)` pairs, such as `[(0, 440), (5, None)]`, is a schedule of either.
@@ -73,19 +71,22 @@ def attend(
     >>> round(float(attended.sel(time=slice(2, None)).sum("time").idxmax()), -2)
     1400.0
     """
-    samples, settings = as_frames(samples), load_config(config)
-    oscillators = settings.attention.model
-    blocks = (samples[start : start + BLOCK_SAMPLES] for start in range(0, len(samples), BLOCK_SAMPLES))
-    heard = attend_blocks(blocks, rate, samples.shape[1], focus_hz, settings, model, weights)
+    settings = load_config(config)
+    with opened(samples, rate) as audio:
+        heard = attend_blocks(audio, focus_hz, settings, model, weights)
+        return _dataset(heard, settings.attention.model, audio.channels, sound=sound)
+
+
+def _dataset(heard: Iterator[Heard], oscillators: OscillatorSettings, channels: int, *, sound: bool) -> xr.Dataset:
     if sound:
         from earmark.attention.resynthesis import Resynthesis
 
-        resynthesis = Resynthesis(oscillators, samples.shape[1])
+        resynthesis = Resynthesis(oscillators, channels)
     planes = {
         name: Buffer(bool, oscillators.periphery.channels) for name in ("segment", "active", "attended")
     }
     curves = {name: Buffer(np.float32) for name in ("ali", "f0", "focus_hz", "build_up")}
-    stream = Buffer(np.float32, samples.shape[1])
+    stream = Buffer(np.float32, channels)
     for part in heard:
         for name, buffer in (planes | curves).items():
             buffer.add(getattr(part.response, name))
@@ -110,21 +111,19 @@ def attend(
 
 
 def attend_blocks(
-    blocks: Iterable[np.ndarray],
-    rate: float,
-    channels: int,
+    audio: Audio,
     focus_hz: FocusLike,
     config: Config,
     model: str | None = None,
     weights: str | Path | None = None,
-    gaps: Sequence[Gap] | None = None,
 ) -> Iterator[Heard]:
-    """The same for `(samples, channels)` blocks of a sound of any length, in bounded memory."""
+    """The same for a sound of any length, block by block and in bounded memory."""
+    rate, channels = audio.rate, audio.channels
     focus, salience = Focus(focus_hz, config.attention.model), None
     if focus.needs_salience:
         from earmark.api import Stream
 
         salience = Stream(
-            rate, channels=channels, model=model, config=config, weights=weights, gaps=gaps, name=None
+            rate, channels=channels, model=model, config=config, weights=weights, gaps=audio.gaps, name=None
         )
-    return listen(blocks, rate, channels, config.attention.model, focus, salience)
+    return listen(audio, rate, channels, config.attention.model, focus, salience)

@@ -10,7 +10,7 @@ import xarray as xr
 from earmark.attention.focus import Focus
 from earmark.attention.model import OscillatorModel, Response
 from earmark.attention.settings import OscillatorSettings
-from earmark.audio.conditioning import Conditioner, require_audible
+from earmark.audio.conditioning import Conditioner, require_format
 from earmark.errors import EarmarkError
 
 # Long enough to spread the cost of a call, short enough for the processor's cache. The model always gets
@@ -39,7 +39,7 @@ def listen(
     salience: SalienceStream | None = None,
 ) -> Iterator[Heard]:
     """Run the model over `(samples, ears)` blocks. The sound waits until salience has judged it."""
-    require_audible(rate, ears)
+    require_format(rate, ears)
     model = OscillatorModel(settings, ears)
     conditioner = Conditioner(rate, model.rate, ears)
     hop = model.framing.hop

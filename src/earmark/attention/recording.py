@@ -87,8 +87,7 @@ class Attending:
             picture = AttentionPicture(*axes, PLOT_COLUMNS)
 
         def heard(audio: AudioReader) -> Iterator[Heard]:
-            options = self.focus_hz, self.config, self.model, self.weights, audio.gaps
-            for part in attend_blocks(audio, audio.rate, audio.channels, *options):
+            for part in attend_blocks(audio, self.focus_hz, self.config, self.model, self.weights):
                 response = part.response
                 stays.push(response)
                 if self.plot:

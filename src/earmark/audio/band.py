@@ -18,7 +18,7 @@ LOWEST_HEARD_HZ, HIGHEST_HEARD_HZ = 40, 16_000
 _LOW_BAND_HZ = 200  # a band that ends here is sped up, wherever it begins
 _FASTEST = 16  # a faster speed would make calls too brief, so only the very lowest bands get one
 _FADE_S = 0.03  # as heard
-_OFFSET_SAMPLES = 1 << 14
+_OFFSET_SAMPLES, _OFFSET_S = 1 << 14, 1.0  # the shorter gives the offset; the second is as heard
 _SLOW_PLAYBACK = 1 / 8  # half speed is enough for a model, but leaves 20 kHz too shrill for many people
 
 
@@ -92,14 +92,21 @@ class Transposer:
         self._sections = _sections(passband, filter_rate, min(rate, filter_rate) / 2)
         self._state = np.zeros((len(self._sections), 2, channels))
         self._offset: np.ndarray | None = None
+        self._opening = np.empty((0, channels), np.float32)
+        self._opening_samples = min(_OFFSET_SAMPLES, round(_OFFSET_S * rate * passband.speed))
+        self.opening_s = self._opening_samples / rate / passband.speed  # as heard; nothing comes before it
         # An abrupt start would spread what lies outside the band into it.
         self._fade = np.sin(np.linspace(0, np.pi / 2, round(_FADE_S * rate * passband.speed)))[:, None] ** 2
         self._resampler = soxr.ResampleStream(rate * passband.speed, new_rate, channels)
 
     def push(self, block: np.ndarray, *, last: bool = False) -> np.ndarray:
+        block = block.astype(np.float32, copy=False)
+        if self._offset is None:  # a step up to a constant offset would make the filter ring
+            block = self._opening = np.concatenate([self._opening, block])
+            if not len(block) or (len(block) < self._opening_samples and not last):
+                return block[:0]
+            self._offset, self._opening = block[: self._opening_samples].mean(axis=0), block[:0].copy()
         if len(block):
-            if self._offset is None:  # a step up to a constant offset would make the filter ring
-                self._offset = block[:_OFFSET_SAMPLES].mean(axis=0)
             block = block - self._offset
             fade, self._fade = self._fade[: len(block)], self._fade[len(block) :]
             block[: len(fade)] *= fade

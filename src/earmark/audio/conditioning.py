@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 
 from earmark._support.kernel import kernel
 from earmark._support.memory import keep_freed_memory
+from earmark.audio.band import AUDIBLE_RATE, LOWEST_RATE
 from earmark.errors import EarmarkError
 
-LOWEST_RATE, HIGHEST_RATE = 4_000, 768_000
+HIGHEST_RATE = 768_000
 MOST_CHANNELS = 128
 DC_CUTOFF_HZ = 5.0
 # A signal that holds one value for this long is digital silence, whatever the value.
@@ -33,9 +34,11 @@ def as_frames(samples: ArrayLike) -> np.ndarray:
     return array[:, None] if array.ndim == 1 else array
 
 
-def require_audible(rate: object, channels: object) -> None:
-    if not isinstance(rate, Real) or not LOWEST_RATE <= float(rate) <= HIGHEST_RATE:
-        raise EarmarkError(f"the sample rate must be from {LOWEST_RATE} to {HIGHEST_RATE} Hz, not {rate!r}")
+def require_format(rate: object, channels: object, *, transposed: bool = False) -> None:
+    """Check a sound's rate and number of channels. One that is sped up into hearing may have a lower rate."""
+    lowest = LOWEST_RATE if transposed else AUDIBLE_RATE
+    if not isinstance(rate, Real) or not lowest <= float(rate) <= HIGHEST_RATE:
+        raise EarmarkError(f"the sample rate must be from {lowest} to {HIGHEST_RATE} Hz, not {rate!r}")
     if not isinstance(channels, Integral) or not 1 <= int(channels) <= MOST_CHANNELS:
         raise EarmarkError(f"a sound may have from 1 to {MOST_CHANNELS} channels, not {channels!r}")
 

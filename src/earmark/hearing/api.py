@@ -2,23 +2,23 @@
 
 import numpy as np
 import xarray as xr
-from numpy.typing import ArrayLike
 
-from earmark.audio.conditioning import as_frames, require_audible
+from earmark.audio.blocks import SoundLike
 from earmark.config import Changes, load_config
 from earmark.hearing.channels import channel_blocks
-from earmark.hearing.cochlea import FRAME, FRAME_RATE, RATE, Cochlea, centre_frequencies
+from earmark.hearing.cochlea import FRAME_RATE, Cochlea, centre_frequencies
 
 
-def cochleagram(samples: ArrayLike, rate: float, *, config: Changes = None) -> xr.DataArray:
+def cochleagram(samples: SoundLike, rate: float | None = None, *, config: Changes = None) -> xr.DataArray:
     """Return the auditory spectrogram of Chi, Ru & Shamma (2005), which the paper's model starts from.
 
     Parameters
     ----------
-    samples : array_like
-        The sound, of shape `(samples,)` or `(samples, channels)`. The channels' spectrograms are averaged.
-    rate : float
-        The sample rate in Hz.
+    samples : path or array_like
+        A recording, or samples of shape `(samples,)` or `(samples, channels)`. The spectrograms of its
+        channels are averaged.
+    rate : float, optional
+        The sample rate in Hz. Give it with samples, and not with a path.
     config : path or mapping, optional
         Changes to the default settings, as for `salience`. The cochlea's are under `paper.features.cochlea`.
 
@@ -38,17 +38,16 @@ def cochleagram(samples: ArrayLike, rate: float, *, config: Changes = None) -> x
     1000.0
     """
     settings = load_config(config).paper.features.cochlea
-    samples = as_frames(samples)
-    require_audible(rate, samples.shape[1])
-    cochleas = [Cochlea(settings) for _ in samples.T]
-    spectrogram = np.empty((int(len(samples) * RATE / rate + 1) // FRAME, settings.channels), np.float32)
-    filled = 0
+    cochleas: list[Cochlea] = []
+    values = bytearray()  # which grows in place, so that a long result is never held twice
     for blocks in channel_blocks(samples, rate):
+        cochleas = cochleas or [Cochlea(settings) for _ in blocks]
         first, *others = (cochlea.push(block) for cochlea, block in zip(cochleas, blocks, strict=True))
-        spectrogram[filled : filled + len(first)] = sum(others, first) / len(cochleas) if others else first
-        filled += len(first)
+        mean = sum(others, first) / len(cochleas) if others else first
+        values += np.ascontiguousarray(mean, np.float32).data
+    spectrogram = np.frombuffer(values, np.float32).reshape(-1, settings.channels)
     coords = {
-        "time": ("time", np.arange(1, filled + 1) / FRAME_RATE, {"units": "s"}),
+        "time": ("time", np.arange(1, len(spectrogram) + 1) / FRAME_RATE, {"units": "s"}),
         "frequency": ("frequency", centre_frequencies(settings), {"units": "Hz"}),
     }
-    return xr.DataArray(spectrogram[:filled], coords, ("time", "frequency"), name="cochleagram")
+    return xr.DataArray(spectrogram, coords, ("time", "frequency"), name="cochleagram")

@@ -3,14 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from earmark.models.weights import Weights
-
-Arrays = dict[str, np.ndarray]
+from earmark.models.weights import Arrays as Arrays
+from earmark.models.weights import Weights
 
 
 class Frames(NamedTuple):
@@ -115,19 +113,26 @@ class Model(ABC):
     min_gap_s: float = 0.25
     #: The salience over which a moment is an event. With NaN, each sound gets one from its own curve.
     threshold: float = math.nan
+    #: Whether the curve is the level of every sound over the background, however familiar the sound is.
+    every_sound: bool = False
 
     def __init__(self, settings: Any, weights: Arrays) -> None:
         self.settings, self.weights = settings, weights
 
     @classmethod
-    def upgraded(cls, weights: "Weights") -> "Weights":
+    def upgraded(cls, weights: Weights) -> Weights:
         """Return weights from a file of any `format_version` as this model takes them today."""
         return weights
 
     @classmethod
-    def settings_for(cls, settings: Any, weights: "Weights") -> Any:
+    def settings_for(cls, settings: Any, weights: Weights) -> Any:
         """Return the settings under which `weights` mean what they did when they were fitted."""
         return settings
+
+    @classmethod
+    def for_every_sound(cls, settings: Any, weights: Weights) -> tuple[Any, Weights] | None:
+        """Return the settings and weights under which it lists every sound, or None if it cannot."""
+        return None
 
     @abstractmethod
     def push(self, block: np.ndarray) -> Frames:

@@ -11,7 +11,7 @@ _EARLY_S = 0.06
 AHEAD_S = 0.18
 
 
-class Chooser:
+class ChannelSelector:
     """Takes each frame from the most salient of the sum and the channels that have a sound of their own."""
 
     def __init__(self, channels: int, step_s: float, balance_step_s: float) -> None:

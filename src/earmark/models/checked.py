@@ -58,7 +58,7 @@ class CheckedModel(Model):
                 if not (isinstance(value := getattr(model, fact), Real) and low <= float(value) <= high):
                     raise EarmarkError(f"its {fact} must be from {low:g} to {high:g}, not {value!r}")
                 setattr(self, fact, value)
-            self.threshold = float(model.threshold)
+            self.threshold, self.every_sound = float(model.threshold), bool(model.every_sound)
             self.__dict__["features"] = tuple(map(str, model.features))
 
     def push(self, block: np.ndarray) -> Frames:

@@ -1,27 +1,22 @@
-"""A model's pass over part of a recording: one band of it, from some time on."""
+"""Band and skip: the runner's stage that lets a model hear one band of a sound, from some time on."""
 
 import copy
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
-from earmark.audio.band import AUDIBLE_RATE, HIGHEST_HEARD_HZ, Band, Passband, Transposer
-from earmark.audio.conditioning import require_finite
-from earmark.audio.decode import AudioReader
+from earmark.audio.band import HIGHEST_HEARD_HZ, Band, Passband, Transposer
+from earmark.audio.blocks import Audio
 from earmark.audio.gaps import Gap
-from earmark.errors import EarmarkError, TooShortError, naming
+from earmark.errors import EarmarkError
 from earmark.models.base import Frames, Model
-from earmark.models.hearing import Hearing
-from earmark.models.runner import Runner
 from earmark.models.seams import blank
-from earmark.models.spec import ModelSpec
 
 _SETTLING_S = 0.1  # as heard; how long the filter answers the start
-_DURATIONS = ("step_s", "resolution_s", "delay_s", "shortest_s", "opening_s", "min_gap_s")
 _RINGING_S = 0.01  # as heard; how long the filter and the resampler answer the edge of a gap
+_DURATIONS = ("step_s", "resolution_s", "delay_s", "shortest_s", "opening_s")
 
 
 def top_hz(model: Model) -> float:
@@ -29,134 +24,89 @@ def top_hz(model: Model) -> float:
     return min(model.highest_hz, model.rate / 2 or math.inf)
 
 
-def lists_every_sound(spec: ModelSpec, speed: float) -> bool:
-    """Whether a model's curve is the level over the background, for a band that it hears at `speed`.
-
-    Beyond hearing nothing grabs a listener's attention, and a bat's tenth call is wanted as its first is.
-    So there a model that can list every sound does, unless its user has fitted it.
-    """
-    if "every_sound" not in spec.weights.arrays:
-        return False
-    asked = spec.settings.every_sound or spec.weights.arrays["every_sound"].any()
-    return bool(asked or (speed != 1 and spec.weights.threshold is None))
-
-
 @dataclass(frozen=True)
 class Excerpt:
-    """The options `--band` and `--skip`, checked."""
+    """The part of a sound that a user asks for. By default it is all."""
 
     band: Band | None = None
     skip_s: float = 0.0
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.skip_s < math.inf:
-            raise EarmarkError(f"the time to skip must be 0 s or more, not {self.skip_s!r}")
-
-    def hear(self, spec: ModelSpec, audio: Any, *, point_above: bool = True) -> "tuple[Pass, Passband]":
-        """Return a pass like that of `spec.hear`, in true seconds and hertz, and the band that it hears.
-
-        `audio` is an `AudioReader`. With a band, its name, rate, channels, gaps and blocks are enough.
-        """
-        band = self.band or (Band() if audio.rate < AUDIBLE_RATE else None)
-        if band is None and not self.skip_s:
-            return Hearing(audio, spec.build, point_above=point_above), Passband(0, audio.rate / 2)
-        with naming(audio.name):
-            runner = ExcerptRunner(spec, audio, band, self.skip_s, point_above=point_above and not band)
-        return ExcerptHearing(audio, runner), runner.passband
+    @classmethod
+    def of(cls, band: tuple[float, float] | None = None, skip: float = 0.0) -> "Excerpt":
+        """Check the arguments `band`, in Hz, and `skip`, in seconds."""
+        if not (isinstance(skip, Real) and 0 <= skip < math.inf):
+            raise EarmarkError(f"the time to skip must be 0 s or more, not {skip!r}")
+        if band is None:
+            return cls(None, float(skip))
+        edges = list(band) if np.iterable(band) else []
+        if len(edges) != 2 or not all(isinstance(hz, Real) for hz in edges):
+            raise EarmarkError(f"a band is a pair of frequencies, (low, high) in Hz, not {band!r}")
+        return cls(Band(*map(float, edges)), float(skip))
 
 
-class ExcerptRunner:
-    """As `Runner`. Its frames and its `model` are on the recording's own clock; skipped frames are zero."""
+WHOLE = Excerpt()
 
-    def __init__(
-        self, spec: ModelSpec, audio: AudioReader, band: Band | None, skip_s: float, *, point_above: bool
-    ) -> None:
-        rate, channels = audio.rate, audio.channels
-        self.passband, self._transposer, heard_rate = Passband(0, rate / 2), None, rate
-        if band:
-            model = spec.build()
-            heard_rate, self.passband = model.rate or 2 * HIGHEST_HEARD_HZ, band.at(rate, top_hz(model))
-            self._transposer = Transposer(self.passband, rate, channels, heard_rate)
-            if lists_every_sound(spec, self.passband.speed):
-                spec = replace(spec, settings=spec.settings.model_copy(update={"every_sound": True}))
-        self._given_gaps, self._gaps_seen, self._heard_rate = audio.gaps, 0, heard_rate
-        self._gaps: list[Gap] = []
-        name = audio.name if point_above else None
-        self._runner = Runner(spec.build, heard_rate, channels, evidence=False, gaps=self._gaps, name=name)
-        self.model = copy.copy(self._runner.model)
-        self._unsettled = 0
-        if band:
-            self.model.min_gap_s = model.min_gap_s  # a call and its echoes stay one event
-            self._unsettled = round(_SETTLING_S / self.model.step_s)
-        for fact in _DURATIONS:
-            setattr(self.model, fact, getattr(self.model, fact) * self.passband.speed)
-        self._rate, self._channels, self._samples = rate, channels, 0
-        self._skipped_frames = math.ceil(round(skip_s / self.model.step_s, 6))
-        self._skipped_samples = round(self._skipped_frames * self.model.step_s * rate)
-        self.duration_s: float | None = None
+
+class ExcerptStage:
+    """Takes the excerpt out of a sound, and puts the model's frames back in true seconds and hertz.
+
+    The model hears samples at `rate`, with `gaps`. Skipped frames are zero.
+    """
+
+    def __init__(self, audio: Audio, model: Model, passband: Passband | None, skip_s: float) -> None:
+        self._audio, self._passband = audio, passband
+        self.rate, self._speed, self._transposer = audio.rate, 1.0, None
+        self.gaps: list[Gap] = []
+        self._samples = self._gaps_seen = self._unsettled_frames = 0
+        if passband:
+            self.rate, self._speed = model.rate or 2 * HIGHEST_HEARD_HZ, passband.speed
+            self._transposer = Transposer(passband, audio.rate, audio.channels, self.rate)
+            self._unsettled_frames = round(_SETTLING_S / model.step_s)
+        step_s = model.step_s * self._speed
+        self._skipped_frames = math.ceil(round(skip_s / step_s, 6))
+        self._skipped_samples = round(self._skipped_frames * step_s * audio.rate)
 
     @property
-    def heard_s(self) -> float:
-        return self._samples / self._rate
+    def sound_s(self) -> float:
+        """The true duration of the excerpt so far, without its gaps."""
+        missing_s = sum(gap.stop - gap.start for gap in self.gaps) / self.rate * self._speed
+        return max((self._samples - self._skipped_samples) / self._audio.rate - missing_s, 0)
 
-    def push(self, samples: np.ndarray) -> Frames:
-        self._pass_on_gaps()
-        kept = samples[max(self._skipped_samples - self._samples, 0) :]
-        self._samples += len(samples)
-        require_finite(kept, self._samples - len(kept), self._rate)
-        return self._restored(self._runner.push(self._transposer.push(kept) if self._transposer else kept))
-
-    def finish(self) -> Frames:
-        missing_s = sum(gap.stop - gap.start for gap in self._gaps) / self._heard_rate * self.passband.speed
-        left_s = max((self._samples - self._skipped_samples) / self._rate - missing_s, 0)
-        if left_s < self.model.shortest_s:
-            after = " after --skip" if self._skipped_samples else ""
-            raise TooShortError(
-                f"too short to judge: it lasts {left_s:.3g} s{after}, and the model needs "
-                f"{self.model.shortest_s:.3g} s{' of this band' if self._transposer else ''}"
-            )
-        rest = np.empty((0, self._channels), np.float32)
-        flushed = self._runner.push(self._transposer.push(rest, last=True) if self._transposer else rest)
-        self.duration_s = self.heard_s
-        return self._restored(Frames.joined([flushed, self._runner.finish()]))
-
-    def _pass_on_gaps(self) -> None:
-        scale = self._heard_rate / self._rate / self.passband.speed
-        ringing = round(_RINGING_S * self._heard_rate) if self._transposer else 0
-        for gap in self._given_gaps[self._gaps_seen :]:
-            start, stop = (round((at - self._skipped_samples) * scale) for at in gap[:2])
-            if stop > 0:
-                # In a filtered sound any seam is a click, which stands out where the other bands were.
-                then = "same" if self._transposer and gap.then != "other" else gap.then
-                self._gaps.append(Gap(max(start - ringing, 0), stop + ringing, then))
-            self._gaps_seen += 1
-
-    def _restored(self, frames: Frames) -> Frames:
+    def in_true_time(self, model: Model) -> Model:
+        """Return a copy of the model whose attributes describe the restored frames."""
+        model = copy.copy(model)
         if self._transposer:
-            low_hz, high_hz, speed = self.passband
-            frames = frames._replace(
-                band_hz=np.clip(frames.band_hz / speed, low_hz, high_hz, dtype=np.float32)
-            )
-        if count := min(self._unsettled, len(frames.salience)):
-            self._unsettled -= count
+            model.opening_s = max(model.opening_s, self._transposer.opening_s)
+        for fact in _DURATIONS:
+            setattr(model, fact, getattr(model, fact) * self._speed)
+        return model
+
+    def push(self, block: np.ndarray, *, last: bool) -> np.ndarray:
+        """Take `(frames, channels)` floats, and return those that the model hears."""
+        self._pass_on_gaps()
+        kept = block[max(self._skipped_samples - self._samples, 0) :]
+        self._samples += len(block)
+        return self._transposer.push(kept, last=last) if self._transposer else kept
+
+    def restore(self, frames: Frames) -> Frames:
+        if self._passband:
+            low_hz, high_hz, speed = self._passband
+            band_hz = np.clip(frames.band_hz / speed, low_hz, high_hz, dtype=np.float32)
+            frames = frames._replace(band_hz=band_hz)
+        if count := min(self._unsettled_frames, len(frames.salience)):
+            self._unsettled_frames -= count
             frames = Frames.joined([blank(frames, count), Frames(*(part[count:] for part in frames))])
         if self._skipped_frames and len(frames.salience):
             frames, self._skipped_frames = Frames.joined([blank(frames, self._skipped_frames), frames]), 0
         return frames
 
-
-@dataclass(frozen=True)
-class ExcerptHearing:
-    """As `Hearing`."""
-
-    audio: AudioReader
-    runner: ExcerptRunner
-
-    def __iter__(self) -> Iterator[tuple[np.ndarray, Frames]]:
-        with naming(self.audio.name):
-            for block in self.audio:
-                yield block, self.runner.push(block)
-            yield np.empty((0, self.audio.channels), np.float32), self.runner.finish()
-
-
-Pass = Hearing | ExcerptHearing
+    def _pass_on_gaps(self) -> None:
+        scale = self.rate / self._audio.rate / self._speed
+        ringing = round(_RINGING_S * self.rate) if self._transposer else 0
+        for gap in self._audio.gaps[self._gaps_seen :]:
+            start, stop = (round((at - self._skipped_samples) * scale) for at in gap[:2])
+            if stop > 0:
+                # In a filtered sound any seam is a click, which stands out where the other bands were.
+                then = "same" if self._transposer and gap.then != "other" else gap.then
+                self.gaps.append(Gap(max(start - ringing, 0), stop + ringing, then))
+            self._gaps_seen += 1

@@ -20,7 +20,9 @@ def blank(like: Frames, count: int) -> Frames:
     return Frames(*(np.zeros((count, *part.shape[1:]), part.dtype) for part in like))
 
 
-class Restorer:
+class GapFiller:
+    """Gives each gap its blank frames, and mutes the frames about its seam."""
+
     def __init__(self, seams: deque[Seam], rate: float, model: Model) -> None:
         self._seams, self._step = seams, rate * model.step_s
         self._threshold = model.threshold
@@ -50,9 +52,7 @@ class Restorer:
                 self._unsettled_until = at + self._longest if seam.then == "other" else 0
                 muted[max(at - self._margin - first, 0) : places[-1]] = True
                 self._mute(muted, frames.salience, first, max(at, first))
-        # By index, since another thread may be adding seams.
-        for index in range(len(self._seams)):
-            seam = self._seams[index]
+        for seam in self._seams:
             if (start := round(seam.at / self._step) - self._margin) >= self._seen:
                 break
             muted[max(start - first, 0) :] |= seam.then in _SPOILT

@@ -8,13 +8,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from earmark.audio.decode import AudioReader
+from earmark.audio.band import AUDIBLE_RATE, Band
+from earmark.audio.blocks import Audio
+from earmark.audio.conditioning import require_format
 from earmark.config import SCHEMAS, Changes, Config, load_config
 from earmark.errors import EarmarkError, naming
 from earmark.models.base import Model
 from earmark.models.checked import CheckedModel
 from earmark.models.function import FunctionModel
-from earmark.models.hearing import Hearing
+from earmark.models.excerpt import WHOLE, Excerpt, top_hz
+from earmark.models.runner import Runner
 from earmark.models.weights import Weights
 from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, users_code
 from earmark.settings import Settings
@@ -30,7 +33,14 @@ class ModelSpec:
     weights: Weights
 
     @classmethod
-    def of(cls, model: ModelLike | None, config: Changes, weights: str | Path | None = None) -> "ModelSpec":
+    def of(
+        cls,
+        model: ModelLike | None,
+        config: Changes,
+        weights: str | Path | None = None,
+        *,
+        every_sound: bool = False,
+    ) -> "ModelSpec":
         """A model with its section of `config`. With no `model`, it is the weights', or the default."""
         own = None if weights is None else Weights.load(weights)
         if model is None and own and own.model not in MODELS:
@@ -42,13 +52,17 @@ class ModelSpec:
         config = load_config(config, models=[section_name(model)])
         name, source = _identified(model, config)
         spec = cls(source, _settings(name, _code(source), config), _default_weights(name, _code(source)))
-        if own is None:
+        if own is not None:
+            # A threshold in the config is the later word, as one among the options is.
+            if any(key.startswith(f"{name}.threshold") for key in config.changes):
+                own = replace(own, threshold=None)
+            with naming(weights):
+                spec = spec.with_weights(own)
+        if not every_sound:
             return spec
-        # A threshold in the config is the later word, as one among the options is.
-        if any(key.startswith(f"{name}.threshold") for key in config.changes):
-            own = replace(own, threshold=None)
-        with naming(weights):
-            return spec.with_weights(own)
+        if listing := spec._for_every_sound():
+            return listing
+        raise EarmarkError(f"listing every sound needs the model {DEFAULT_MODEL!r}, not {name!r}")
 
     @property
     def name(self) -> str:
@@ -88,8 +102,38 @@ class ModelSpec:
         facts = ("threshold", "step_s", "resolution_s", "delay_s", "opening_s", "min_gap_s")
         return {"model": self.name} | {fact: float(getattr(model, fact)) for fact in facts}
 
-    def hear(self, audio: AudioReader, *, evidence: bool = False) -> Hearing:
-        return Hearing(audio, self.build, evidence=evidence)
+    def runner(
+        self, audio: Audio, excerpt: Excerpt = WHOLE, *, evidence: bool = False, point_above: bool = True
+    ) -> Runner:
+        """Return a runner of this model on an excerpt of `audio`. With `evidence` it keeps that for `fit`."""
+        with naming(audio.name):
+            require_format(audio.rate, audio.channels, transposed=True)
+            band = excerpt.band or (Band() if audio.rate < AUDIBLE_RATE else None)
+            spec, passband = self, None
+            if band:
+                usual = self.build()
+                passband = band.at(audio.rate, top_hz(usual))
+            # Beyond hearing nothing grabs a listener's attention, and a bat's tenth call is wanted as its
+            # first is. So there a model that can list every sound does, unless its user fits it.
+            if passband and passband.speed != 1 and self.weights.threshold is None and not evidence:
+                spec = self._for_every_sound() or self
+            runner = Runner(
+                spec.build,
+                audio,
+                passband=passband,
+                skip_s=excerpt.skip_s,
+                evidence=evidence,
+                point_above=point_above,
+            )
+        if passband:
+            # A call and its echoes stay one event.
+            runner.model.min_gap_s = usual.min_gap_s * passband.speed
+        return runner
+
+    def _for_every_sound(self) -> "ModelSpec | None":
+        code: Any = self.code
+        changed = code.for_every_sound(self.settings, self.weights) if _is_model(code) else None
+        return ModelSpec(self.source, *changed) if changed else None
 
 
 def model_names(config: Config) -> list[str]:

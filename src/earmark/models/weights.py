@@ -10,9 +10,10 @@ import numpy as np
 
 from earmark._support.files import staged
 from earmark.errors import EarmarkError
-from earmark.models.base import Arrays
 
 FORMAT_VERSION = 2
+
+Arrays = dict[str, np.ndarray]
 
 
 def shipped_path(model: str) -> Path:

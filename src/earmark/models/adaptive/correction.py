@@ -40,9 +40,9 @@ def fitted(
     for other in (
         [] if start.every_sound else [start._replace(habituation=False), start._replace(every_sound=True)]
     ):
-        wishes, cost = _best(bags, signs, other, settings)
+        preferences, cost = _best(bags, signs, other, settings)
         if cost < ratio * least - difference:
-            best, least = wishes, cost
+            best, least = preferences, cost
     return best
 
 

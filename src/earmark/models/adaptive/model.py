@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -45,20 +46,29 @@ class AdaptiveModel(Model):
     def __init__(self, settings: AdaptiveSettings, weights: Arrays) -> None:
         self._settings, self._weights = settings, weights
         self._networks = Network(weights, EVENT), Network(weights, VOICE)
-        wishes = Preferences.of(weights)
-        self._wishes = wishes._replace(every_sound=settings.every_sound or wishes.every_sound)
+        preferences = Preferences.of(weights)
+        self._preferences = preferences._replace(every_sound=settings.every_sound or preferences.every_sound)
         self.threshold = settings.threshold
-        if self._wishes.every_sound:
+        self.every_sound = self._preferences.every_sound
+        if self.every_sound:
             self.threshold, self.min_gap_s = settings.every_sound_db, PAUSE_FRAMES * FRAME_S
         self.front = Analyser()
         self._contraster = Contraster(settings.background)
-        self.stages = (self.front.push, self._contraster.push, self._judged)
         self._judge: Judge | None = None
-        self._placer = Placer(settings, self._wishes)
+        self._placer = Placer(settings, self._preferences)
 
     @classmethod
     def upgraded(cls, weights: Weights) -> Weights:
         return upgraded(weights, Weights.shipped("adaptive")) if weights.format_version == 1 else weights
+
+    @classmethod
+    def for_every_sound(
+        cls, settings: AdaptiveSettings, weights: Weights
+    ) -> tuple[AdaptiveSettings, Weights]:
+        if Preferences.of(weights.arrays).every_sound:
+            return settings, weights
+        # A threshold that was fitted to salience is no level.
+        return settings.model_copy(update={"every_sound": True}), replace(weights, threshold=None)
 
     def push(self, block: np.ndarray) -> Frames:
         return self._judged(self._contraster.push(self.front.push(block)))
@@ -75,11 +85,11 @@ class AdaptiveModel(Model):
         rest = Frames(*(part[:missing] for part in self._placer.push(Judgements.blank(REACH_STEPS + 4))))
         # A sound that stops just before its recording does has left no gap, and the click of it is no event.
         died = self._judge is None or self.front.last_db() < self._contraster.quietest_db - _DIED_DB
-        ending = (died | (rest.share[:, GAP] > 0.5)) & (not self._wishes.every_sound)
+        ending = (died | (rest.share[:, GAP] > 0.5)) & (not self._preferences.every_sound)
         return Frames.joined([opening, rest._replace(salience=rest.salience * ~ending)])
 
     def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
         # Imported here, since SciPy's optimisers are slow to load.
         from earmark.models.adaptive.correction import fitted
 
-        return self._weights | fitted(evidence, inside, self._wishes, self._settings).arrays()
+        return self._weights | fitted(evidence, inside, self._preferences, self._settings).arrays()

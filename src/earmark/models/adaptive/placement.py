@@ -25,8 +25,8 @@ _NEAREST = np.array([0.01, 0.04, 0.05, 0.025, 0.005], np.float32)[:, None]
 
 
 class Placer:
-    def __init__(self, settings: AdaptiveSettings, wishes: Preferences) -> None:
-        self._settings, self._wishes = settings, wishes
+    def __init__(self, settings: AdaptiveSettings, preferences: Preferences) -> None:
+        self._settings, self._preferences = settings, preferences
         blank = Judgements.blank(REACH_STEPS - 1)
         # The foreground comes one frame late already.
         blank = blank._replace(foreground=blank.foreground[1:])
@@ -35,7 +35,7 @@ class Placer:
 
     def push(self, judgements: Judgements) -> Frames:
         """Return the frames that no later judgement can reach, each from the one that rates it highest."""
-        settings, wishes, count = self._settings, self._wishes, len(judgements.foreground)
+        settings, preferences, count = self._settings, self._preferences, len(judgements.foreground)
         held = Judgements(*(tail.extended(part) for tail, part in zip(self._open, judgements, strict=True)))
         frame = np.arange(count)
         steps = frame // FRAMES_A_STEP + _LATER
@@ -46,14 +46,14 @@ class Placer:
         swell_db = held.swell_db.take(cells)
         heard = presence(excess_db, onset_db, swell_db, voicing[steps], freshness[steps], settings)
 
-        shift = np.einsum("st,t->s", held.traits, wishes.correction)
-        new = novelty(odds, shift, size_db, freshness, wishes, settings)[:, None] * held.part
+        shift = np.einsum("st,t->s", held.traits, preferences.correction)
+        new = novelty(odds, shift, size_db, freshness, preferences, settings)[:, None] * held.part
         winner = (np.maximum(new, held.surprise).take(cells) + _NEAREST * (heard + 1e-3)).argmax(axis=0)
         step, cell = steps[winner, frame], cells[winner, frame]
         columns = (held.part.take(cell), held.surprise.take(cell), heard, level_db)
         evidence = np.concatenate([held.change[step, :PART], np.array(columns).T, held.traits[step]], axis=1)
 
-        values = salience(evidence, wishes, settings)
+        values = salience(evidence, preferences, settings)
         values[: max(round(settings.warm_up_s / FRAME_S) - self.next_frame, 0)] = 0
         begun, self.next_frame = slice(max(-self.next_frame, 0), None), self.next_frame + count
         return Frames(values[begun], evidence[begun, _SHARES], held.band_hz[step[begun]], evidence[begun])

@@ -42,28 +42,28 @@ def novelty(
     shift: np.ndarray,
     size_db: np.ndarray,
     freshness: np.ndarray,
-    wishes: Preferences,
+    preferences: Preferences,
     settings: AdaptiveSettings,
 ) -> np.ndarray:
     """Return what a change scores. Certainty levels off, and then size tells clear events apart."""
-    if wishes.change_only:
+    if preferences.change_only:
         slope, offset, certain_odds = _FORMAT_1
         certainty = np.tanh(np.logaddexp(0, slope * odds + offset + shift) / certain_odds)
         return certainty * (settings.base_db + size_db)
     # The odds are limited before the shift, so that a user's correction tells on the clearest event too.
     limited = np.minimum(odds, settings.certain_odds) + shift
     certainty = np.minimum(np.logaddexp(0, limited) / settings.certain_odds, 1)
-    return certainty * (settings.base_db + certainty**2 * size_db) * (freshness if wishes.habituation else 1)
+    return certainty * (settings.base_db + certainty**2 * size_db) * (freshness if preferences.habituation else 1)
 
 
-def salience(evidence: np.ndarray, wishes: Preferences, settings: AdaptiveSettings) -> np.ndarray:
+def salience(evidence: np.ndarray, preferences: Preferences, settings: AdaptiveSettings) -> np.ndarray:
     """Return the salience of `(frames, columns)` evidence."""
     odds, size_db, freshness, part, surprise, presence, level_db = evidence[:, :FIRST_TRAIT].T
-    shift = np.einsum("ft,t->f", evidence[:, FIRST_TRAIT:], wishes.correction)
+    shift = np.einsum("ft,t->f", evidence[:, FIRST_TRAIT:], preferences.correction)
     wanted = np.exp2(np.minimum(shift, 0) / _HALVING_ODDS)
-    if wishes.every_sound:
+    if preferences.every_sound:
         return wanted * level_db
-    new = part * novelty(odds, shift, size_db, freshness, wishes, settings)
-    if wishes.change_only:
+    new = part * novelty(odds, shift, size_db, freshness, preferences, settings)
+    if preferences.change_only:
         return new
     return wanted * presence + np.maximum(new, wanted * surprise)

@@ -4,9 +4,10 @@ import numpy as np
 import xarray as xr
 
 from earmark._support.threads import one_blas_thread
+from earmark.audio.blocks import SoundLike
 from earmark.config import Changes, load_config
 from earmark.errors import EarmarkError
-from earmark.hearing.channels import Sound, channel_blocks
+from earmark.hearing.channels import channel_blocks
 from earmark.hearing.coordinates import feature_coordinates, spike_coordinates
 from earmark.hearing.features import extracted
 from earmark.models.paper.base import DevianceModel
@@ -15,7 +16,7 @@ from earmark.models.spec import ModelSpec
 
 
 @one_blas_thread()
-def features(sound: Sound, rate: float | None = None, *, config: Changes = None) -> xr.DataArray:
+def features(sound: SoundLike, rate: float | None = None, *, config: Changes = None) -> xr.DataArray:
     """Return the 167 features of the paper's model, averaged in blocks of 200 ms.
 
     Parameters
@@ -60,7 +61,7 @@ def features(sound: Sound, rate: float | None = None, *, config: Changes = None)
 
 @one_blas_thread()
 def spikes(
-    sound: Sound, rate: float | None = None, model: str = "paper", *, config: Changes = None
+    sound: SoundLike, rate: float | None = None, model: str = "paper", *, config: Changes = None
 ) -> xr.DataArray:
     """Return the six spike trains of the paper's model, which mark where a feature defied its prediction.
 
