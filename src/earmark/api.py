@@ -9,8 +9,8 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from earmark.audio.conditioning import as_frames
 from earmark.audio.blocks import Blocks, SoundLike, opened
+from earmark.audio.conditioning import as_frames
 from earmark.audio.gaps import Gap
 from earmark.config import Changes
 from earmark.events.curves import CurveResampler, require_curve_rate

@@ -8,6 +8,7 @@ import earmark
 from earmark.attention.api import attend_blocks
 from earmark.attention.model import Response
 from earmark.attention.resynthesis import Resynthesis
+from earmark.audio.blocks import Blocks
 
 CONFIG = earmark.load_config()
 LOW_HZ, HIGH_HZ = 500, 1400
@@ -85,7 +86,7 @@ def test_any_cutting_into_blocks_gives_the_same_response():
     samples = alternating(16000, seconds=5, louder_at_s=4.1)[:, None]
     cuts = np.sort(np.random.default_rng(0).integers(len(samples), size=40))
     whole, pieces = (
-        Response.joined([part.response for part in attend_blocks(blocks, 16000, 1, None, CONFIG)])
+        Response.joined([part.response for part in attend_blocks(Blocks(16000, 1, blocks), None, CONFIG)])
         for blocks in ([samples], np.split(samples, cuts))
     )
     assert np.isfinite(whole.focus_hz).any()
@@ -96,7 +97,7 @@ def test_any_cutting_into_blocks_gives_the_same_response():
 def test_memory_does_not_grow_with_length():
     def peak(blocks):
         tracemalloc.start()
-        for _ in attend_blocks(repeat(alternating()[:, None], blocks), 8000, 1, LOW_HZ, CONFIG):
+        for _ in attend_blocks(Blocks(8000, 1, repeat(alternating()[:, None], blocks)), LOW_HZ, CONFIG):
             pass
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

@@ -1,7 +1,5 @@
-"""What the runner does for every model, a user's own included: channels, gaps, sample types and threads."""
+"""What the runner does for every model, a user's own included: channels, gaps and sample types."""
 
-import contextvars
-import threading
 import warnings
 
 import numpy as np
@@ -11,13 +9,9 @@ from scipy.signal import lfilter
 from sounds import RATE, assert_on_beeps, encode, save, scene
 
 import earmark
-from earmark._support.threads import CORES
 from earmark.audio.conditioning import Conditioner
-from earmark.audio.decode import AudioReader
 from earmark.audio.gaps import Gap
 from earmark.errors import EarmarkError, EarmarkWarning
-from earmark.models.base import Frames
-from earmark.models.spec import ModelSpec
 from earmark.registry import MODELS
 
 TIME = np.arange(9 * RATE) / RATE
@@ -163,46 +157,11 @@ def test_the_length_of_a_files_blocks_does_not_matter(tmp_path, monkeypatch):
     np.testing.assert_allclose(earmark.salience(path)["salience"], usual, atol=1e-3)
 
 
-def on_two_cores(work):
-    context = contextvars.copy_context()
-    context.run(CORES.set, 2)
-    return context.run(work)
-
-
-@pytest.mark.filterwarnings("ignore:.*sound is missing")
-@pytest.mark.parametrize("model", ["adaptive", "loudness"])
-def test_two_cores_give_the_very_same_frames(tmp_path, monkeypatch, model):
-    monkeypatch.setattr("earmark.audio.pieces.BLOCK_SAMPLES", 1 << 16)  # more than can be on their way
-    sound = scene((3, 20, 50), 60)
-    for path in (
-        encode(tmp_path / "a.mka", sound, RATE, "flac", lose=[(16, 17), (40, 40.3)]),
-        save(tmp_path / "a.wav", np.c_[sound, sound[::-1]]),
-    ):
-
-        def frames(path=path):
-            with AudioReader(path) as audio:
-                return Frames.joined([each for _, each in ModelSpec.of(model, None).hear(audio)])
-
-        for one, two in zip(frames(), on_two_cores(frames), strict=True):
-            np.testing.assert_array_equal(one, two)
-
-
-def test_an_error_on_another_thread_reaches_the_caller_and_leaves_no_thread(tmp_path):
+def test_a_bad_sample_in_a_file_is_told_with_its_time(tmp_path):
     sound = scene((), 60)
     sound[40 * RATE] = np.nan
-    path, threads = save(tmp_path / "a.wav", sound, subtype="FLOAT"), threading.active_count()
     with pytest.raises(EarmarkError, match=r"a\.wav: .*NaN.*at 40\.00 s"):
-        on_two_cores(lambda: earmark.salience(path))
-    assert threading.active_count() == threads
-
-
-def test_leaving_a_file_half_way_stops_its_threads(tmp_path):
-    path, threads = save(tmp_path / "a.flac", scene((), 200)), threading.active_count()
-    with AudioReader(path) as audio:
-        pairs = iter(ModelSpec.of("loudness", None).hear(audio))
-        on_two_cores(lambda: next(pairs))
-        assert threading.active_count() > threads
-    assert threading.active_count() == threads
+        earmark.salience(save(tmp_path / "a.wav", sound, subtype="FLOAT"))
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -77,7 +77,9 @@ def attend(
         return _dataset(heard, settings.attention.model, audio.channels, sound=sound)
 
 
-def _dataset(heard: Iterator[Heard], oscillators: OscillatorSettings, channels: int, *, sound: bool) -> xr.Dataset:
+def _dataset(
+    heard: Iterator[Heard], oscillators: OscillatorSettings, channels: int, *, sound: bool
+) -> xr.Dataset:
     if sound:
         from earmark.attention.resynthesis import Resynthesis
 

@@ -54,8 +54,6 @@ class Band:
 
         The speed is a power of two, so that recordings at similar rates are heard alike.
         """
-        if rate < LOWEST_RATE:
-            raise EarmarkError(f"the sample rate must be at least {LOWEST_RATE} Hz, not {rate:g}")
         low, high = self.low_hz, min(self.high_hz, rate / 2)
         if high < 1.05 * low:
             raise EarmarkError(

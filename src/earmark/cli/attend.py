@@ -14,7 +14,6 @@ from earmark.cli.options import (
     JobsOption,
     ModelOption,
     WeightsOption,
-    chosen_model,
     guard_outputs,
     require_suffix,
 )
@@ -66,6 +65,7 @@ def attend(
     from earmark.audio.decode import STDIN
     from earmark.audio.recordings import find_recordings
     from earmark.config import load_config
+    from earmark.models.spec import ModelSpec
 
     output = None if str(output) == STDIN else output
     require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")
@@ -74,7 +74,7 @@ def attend(
     settings, schedule = load_config(config), [_entry(text) for text in focus or ["salience"]]
     # Faults in the options are told once, before any recording is read.
     Focus(schedule, settings.attention.model)
-    salience = chosen_model(model, config, weights).name
+    salience = ModelSpec.of(model, config, weights).name
     if paths == [STDIN] and sys.stdin.isatty():
         raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 

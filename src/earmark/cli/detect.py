@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from earmark._support import interrupts
-from earmark.cli.excerpts import BandOption, SkipOption, chosen_excerpt
+from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
@@ -18,7 +18,6 @@ from earmark.cli.options import (
     ModelOption,
     ThresholdOption,
     WeightsOption,
-    chosen_model,
     require_suffix,
 )
 from earmark.errors import EarmarkError
@@ -110,9 +109,11 @@ def detect(
     from earmark.events.curves import require_curve_rate
     from earmark.labels.formats import LABELS, TABLES, format_of
     from earmark.labels.label_files import label_outputs
+    from earmark.models.excerpt import Excerpt
+    from earmark.models.spec import ModelSpec
 
     rules = Rules(threshold, top, min_gap, min_length)
-    excerpt = chosen_excerpt(band, skip)
+    excerpt = Excerpt.of(band, skip)
     require_curve_rate(curve_rate)
     if curve_rate and not curve:
         raise EarmarkError("--curve-rate is the rate of --curve FILE, which is missing")
@@ -142,7 +143,7 @@ def detect(
 
     live = paths == [STDIN] and kind in TABLES and not output and not top
     analysis = Analysis(
-        chosen_model(model, config, weights, every_sound=every_sound),
+        ModelSpec.of(model, config, weights, every_sound=every_sound),
         rules,
         check_outputs=guard,
         announce=_Announcer(kind, recordings[0].name) if live else None,

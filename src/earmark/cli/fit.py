@@ -22,7 +22,6 @@ from earmark.cli.options import (
     MinGapOption,
     MinLengthOption,
     ModelOption,
-    chosen_model,
     require_suffix,
 )
 from earmark.errors import EarmarkError
@@ -53,11 +52,12 @@ def fit(
     from earmark._support.pool import run_batch
     from earmark.labels.labelled_curves import CurveLabeller, LabelledCurve
     from earmark.labels.scoring import best_threshold, measures, quiet_frames
+    from earmark.models.spec import ModelSpec
     from earmark.models.weights import Weights
 
     rules = Rules(None, None, min_gap, min_length)
     require_suffix(output, ".json")
-    spec = chosen_model(model, config, None)
+    spec = ModelSpec.of(model, config, None)
     paired = labelled_recordings(paths, labels, tier, tolerance, output, config)
     if not any(len(each.table) for each in paired.values()):
         raise EarmarkError("the label files are empty, so there is nothing to fit")

@@ -3,19 +3,15 @@
 import os
 import stat
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from earmark._support.caches import writable
 from earmark.errors import EarmarkError
 from earmark.registry import DEFAULT_MODEL, MODELS
-
-if TYPE_CHECKING:
-    from earmark.models.spec import ModelSpec
 
 Paths = Iterable[str | Path | None]
 
@@ -59,24 +55,6 @@ JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use.", show_default="all"),
 ]
-
-
-def chosen_model(
-    name: str | None, config: Path | None, weights: Path | None, *, every_sound: bool = False
-) -> "ModelSpec":
-    """The model that the options ask for. Weights imply their own model."""
-    from earmark.models.spec import ModelSpec
-
-    spec = ModelSpec.of(name, config, weights)
-    if not every_sound:
-        return spec
-    if spec.name != "adaptive":
-        raise EarmarkError(f"--every-sound needs the model 'adaptive', not {spec.name!r}")
-    if spec.weights.arrays["every_sound"].any():
-        return spec
-    # A threshold that was fitted to salience is no level.
-    settings = spec.settings.model_copy(update={"every_sound": True})
-    return replace(spec, settings=settings, weights=replace(spec.weights, threshold=None))
 
 
 def require_suffix(path: Path | None, *suffixes: str) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from earmark._support.outputs import write_text
-from earmark.cli.excerpts import BandOption, SkipOption, chosen_excerpt
+from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import remark, say
-from earmark.cli.options import ConfigOption, Guard, JobsOption, ModelOption, WeightsOption, chosen_model
+from earmark.cli.options import ConfigOption, Guard, JobsOption, ModelOption, WeightsOption
 from earmark.errors import EarmarkError
 from earmark.events.rules import Rules
 
@@ -71,13 +71,13 @@ def survey(
     from earmark._support.leases import job_lease
     from earmark._support.pool import as_finished, run_batch
     from earmark.labels.marks import KEPT, REJECTED
+    from earmark.models.excerpt import Excerpt
+    from earmark.models.spec import ModelSpec
     from earmark.survey import folder
     from earmark.survey.inventory import Search
     from earmark.survey.store import Store
 
-    search = Search(
-        chosen_model(model, config, weights), chosen_excerpt(band, skip), Rules(threshold).threshold
-    )
+    search = Search(ModelSpec.of(model, config, weights), Excerpt.of(band, skip), Rules(threshold).threshold)
     folder.require_own(output, paths)
     recordings = _recordings(paths, output, clips)
     store = Store(output, search)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from earmark.events.overview import Overview, Picture
 from earmark.events.picker import Event, EventPicker
 from earmark.events.rules import Rules
 from earmark.models.excerpt import Excerpt
+from earmark.models.runner import Runner
 from earmark.models.spec import ModelSpec
 
 
@@ -50,11 +50,11 @@ class Analysis:
                 return AudioReader(path, name=recording.name, report=report)
 
             with reader() as audio:
-                hearing, heard = self.excerpt.hear(self.spec, audio)
-                rules = self.rules.with_default_gap(hearing.runner.model.min_gap_s)
-                speed = heard.playback_speed
+                runner = self.spec.runner(audio, self.excerpt)
+                rules = self.rules.with_default_gap(runner.model.min_gap_s)
+                speed = runner.passband.playback_speed
                 overview = Overview(audio.rate, speed) if self.plot or self.html else None
-                found, picture = self._hear(recording, hearing, rules, overview)
+                found, picture = self._hear(recording, runner, rules, overview)
             if self.clips and found.events:
                 with reader() as audio:
                     self._cut(self.clips, recording, found, audio, speed)
@@ -70,9 +70,9 @@ class Analysis:
         return found
 
     def _hear(
-        self, recording: Recording, hearing: Any, rules: Rules, overview: Overview | None
+        self, recording: Recording, runner: Runner, rules: Rules, overview: Overview | None
     ) -> tuple[Found, Picture | None]:
-        runner, model = hearing.runner, hearing.runner.model
+        model = runner.model
         picker = EventPicker(rules, model.features, model.step_s, model.threshold)
         resampler = CurveResampler(model.step_s, self.curve_rate, len(model.features))
         curve = Buffer(np.float32)
@@ -82,7 +82,7 @@ class Analysis:
             write = self.curve and stack.enter_context(
                 curve_writer(recording.output(self.curve), model.features, attrs)
             )
-            for block, frames in hearing:
+            for block, frames in runner:
                 ended = picker.push(moments(*frames[:3]))
                 if runner.duration_s is not None:
                     ended += picker.finish(runner.duration_s)

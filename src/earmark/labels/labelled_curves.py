@@ -67,12 +67,12 @@ class CurveLabeller:
     def __call__(self, recording: Recording, report: Report) -> LabelledCurve:
         curve, evidence = Buffer(np.float32), Buffer(np.float32)
         with AudioReader(recording.path, name=recording.name, report=report) as audio:
-            hearing = self.spec.hear(audio, evidence=self.evidence)
-            for _, frames in hearing:
+            runner = self.spec.runner(audio, evidence=self.evidence)
+            for _, frames in runner:
                 curve.add(frames.salience)
                 evidence.add(frames.evidence)
         source, table = self.labels[recording]
-        duration_s = hearing.runner.heard_s
+        duration_s = runner.heard_s
         overrun_s = max(MOST_OVERRUN_S, duration_s)
         for column, verb, slack_s in (("start_s", "starts", TOLERANCE_S), ("end_s", "ends", overrun_s)):
             late = table[column][table[column] > duration_s + slack_s]
@@ -86,7 +86,7 @@ class CurveLabeller:
         spans[:, 1] = np.minimum(
             np.where(spans[:, 1] > spans[:, 0], spans[:, 1], spans[:, 0] + POINT_S), duration_s + TOLERANCE_S
         )
-        model = hearing.runner.model
+        model = runner.model
         labelled = LabelledCurve(
             curve.array(), rows, spans, model.step_s, duration_s, min_gap_s=model.min_gap_s
         )

@@ -16,7 +16,7 @@ from earmark.models.seams import blank
 
 _SETTLING_S = 0.1  # as heard; how long the filter answers the start
 _RINGING_S = 0.01  # as heard; how long the filter and the resampler answer the edge of a gap
-_DURATIONS = ("step_s", "resolution_s", "delay_s", "shortest_s", "opening_s")
+_DURATIONS = ("step_s", "resolution_s", "delay_s", "shortest_s", "opening_s", "min_gap_s")
 
 
 def top_hz(model: Model) -> float:

@@ -15,8 +15,8 @@ from earmark.config import SCHEMAS, Changes, Config, load_config
 from earmark.errors import EarmarkError, naming
 from earmark.models.base import Model
 from earmark.models.checked import CheckedModel
-from earmark.models.function import FunctionModel
 from earmark.models.excerpt import WHOLE, Excerpt, top_hz
+from earmark.models.function import FunctionModel
 from earmark.models.runner import Runner
 from earmark.models.weights import Weights
 from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, users_code

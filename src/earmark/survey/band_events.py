@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from earmark.audio.band import Passband
 from earmark.events.moments import Buffer, moments
 from earmark.events.picker import Event, EventPicker
 from earmark.events.rules import Rules
-from earmark.models.excerpt import Pass
+from earmark.models.runner import Runner
 from earmark.survey.description import describe
 from earmark.survey.spectra import BACKGROUND_S, Surroundings
 
@@ -22,8 +21,7 @@ Watcher = Callable[[np.ndarray], None]
 
 
 def band_events(
-    hearing: Pass,
-    heard: Passband,
+    runner: Runner,
     threshold: float,
     floor: float | None,
     skip_s: float,
@@ -31,13 +29,13 @@ def band_events(
 ) -> Columns:
     """Return the columns of `Event` and of `Descriptions`, and the playback `speed`, in order of time.
 
-    `hearing` and `heard` are those of `Excerpt.hear`, and `threshold` and `floor` those of `EventPicker`.
+    `threshold` and `floor` are those of `EventPicker`.
     Each of `watching` is given each block of samples.
     """
-    runner, model = hearing.runner, hearing.runner.model
+    model, heard = runner.model, runner.passband
     rules, spacing_s = Rules(min_gap_s=model.min_gap_s), _SPACING_S * heard.speed
     picker = EventPicker(rules, model.features, model.step_s, threshold, floor=floor, spacing_s=spacing_s)
-    surroundings = Surroundings(hearing.audio.rate, heard.speed, skip_s, hearing.audio.gaps)
+    surroundings = Surroundings(runner.audio.rate, heard.speed, skip_s, runner.audio.gaps)
     bands_hz = Buffer(np.float32, 2)
     events: list[Event] = []
     parts: list[Columns] = []
@@ -52,7 +50,7 @@ def band_events(
         described, described_s = described + len(peaks_s), stop_s
         surroundings.forget(stop_s)
 
-    for block, frames in hearing:
+    for block, frames in runner:
         for watch in (surroundings.push, *watching):
             watch(block)
         bands_hz.add(frames.band_hz)

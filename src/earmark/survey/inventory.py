@@ -8,7 +8,8 @@ import numpy as np
 
 from earmark.audio.band import Band, Passband
 from earmark.errors import EarmarkError, TooShortError
-from earmark.models.excerpt import Excerpt, Pass, lists_every_sound, top_hz
+from earmark.models.excerpt import Excerpt, top_hz
+from earmark.models.runner import Runner
 from earmark.models.spec import ModelSpec
 from earmark.survey.band_events import Columns, Watcher, band_events, joined, selected
 from earmark.survey.coverage import lookouts, main_bands, spans
@@ -35,11 +36,9 @@ class Search:
         with replay.first() as audio:
             main, side = main_bands(self.excerpt.band, audio.rate)
             watching = lookouts(self.excerpt.band, audio.rate)
-            hearing, heard = replace(self.excerpt, band=main).hear(self.spec, audio, point_above=False)
+            runner = self.spec.runner(audio, replace(self.excerpt, band=main), point_above=False)
             try:
-                parts = [
-                    self._events(hearing, heard, skip_s, [replay.push, *(each.push for each in watching)])
-                ]
+                parts = [self._events(runner, skip_s, [replay.push, *(each.push for each in watching)])]
             except TooShortError as error:
                 # A moment of bats is too short for the audible band, yet long enough once it is slowed.
                 parts, refusal = [], error
@@ -64,7 +63,7 @@ class Search:
         around = [(max(start, self.excerpt.skip_s), min(end, replay.duration_s)) for start, end in around]
         for start_s, stretch in replay.stretches(each for each in around if each[1] > each[0]):
             try:
-                events = self._events(*Excerpt(band).hear(self.spec, stretch), 0)
+                events = self._events(self.spec.runner(stretch, Excerpt(band)), 0)
             except TooShortError:
                 continue
             events |= {name: (events[name] + start_s).round(6) for name in ("start_s", "end_s", "peak_s")}
@@ -74,15 +73,13 @@ class Search:
                 own &= np.less(*np.searchsorted(times_s, reach_s))
             yield selected(events, own)
 
-    def _events(
-        self, hearing: Pass, heard: Passband, skip_s: float, watching: Iterable[Watcher] = ()
-    ) -> Columns:
-        share = 1 if lists_every_sound(self.spec, heard.speed) else THRESHOLD_SHARE
-        own = hearing.runner.model.threshold
+    def _events(self, runner: Runner, skip_s: float, watching: Iterable[Watcher] = ()) -> Columns:
+        share = 1 if runner.model.every_sound else THRESHOLD_SHARE
+        own = runner.model.threshold
         threshold, floor = (own, share * own) if self.threshold is None else (self.threshold, None)
         if math.isnan(threshold):
             raise EarmarkError(f"the model {self.spec.name} has no threshold of its own: give --threshold")
-        return band_events(hearing, heard, threshold, floor, skip_s, watching)
+        return band_events(runner, threshold, floor, skip_s, watching)
 
 
 def _edges(events: Columns, side: Columns, heard: Passband) -> np.ndarray:

@@ -18,7 +18,7 @@ _BLOCKS_AT_ONCE = 8
 
 @dataclass(frozen=True)
 class Stretch:
-    """All or part of a recording, with what `Excerpt.hear` needs of a reader to hear a band."""
+    """All or part of a recording, as a runner takes it."""
 
     name: str
     rate: int

@@ -53,7 +53,11 @@ def novelty(
     # The odds are limited before the shift, so that a user's correction tells on the clearest event too.
     limited = np.minimum(odds, settings.certain_odds) + shift
     certainty = np.minimum(np.logaddexp(0, limited) / settings.certain_odds, 1)
-    return certainty * (settings.base_db + certainty**2 * size_db) * (freshness if preferences.habituation else 1)
+    return (
+        certainty
+        * (settings.base_db + certainty**2 * size_db)
+        * (freshness if preferences.habituation else 1)
+    )
 
 
 def salience(evidence: np.ndarray, preferences: Preferences, settings: AdaptiveSettings) -> np.ndarray:
