@@ -48,7 +48,7 @@ def study(
         read_yaml(file)
     configfiles = [str(file.resolve()) for file in files]
     if profile:
-        from earmark.survey.cluster import profile_folder
+        from earmark._support.jobs import profile_folder
 
         # The local profile's quiet would hide why a job on a cluster failed.
         passed_on += ["--profile", profile_folder(profile), "--quiet", "host"]

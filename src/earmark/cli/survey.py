@@ -68,7 +68,6 @@ def survey(
 
     A rerun analyses only new or changed files, and resumes a run that was stopped.
     """
-    from earmark._support.leases import job_lease
     from earmark._support.pool import as_finished, run_batch
     from earmark.labels.marks import KEPT, REJECTED
     from earmark.models.excerpt import Excerpt
@@ -83,9 +82,8 @@ def survey(
     store = Store(output, search)
     if part:  # one job of --profile. The command that started it will name the files that cannot be read
         share = recordings[part[0] - 1 :: part[1]]
-        with job_lease():
-            for _ in as_finished(store.analyse, [each for each in share if not store.load(each)], jobs):
-                pass
+        for _ in as_finished(store.analyse, [each for each in share if not store.load(each)], jobs):
+            pass
         return
 
     guard = Guard([config, weights, *(each.path for each in recordings)])

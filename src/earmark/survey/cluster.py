@@ -9,6 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from earmark._support.jobs import NOTE, jobs_noted, profile_folder, uses_cluster, wait_for_old_jobs
 from earmark._support.resources import PROJECT
 from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError
@@ -17,10 +18,10 @@ BYTES_A_JOB = 2 * 10**9  # about six hours of mono WAV
 FEWEST_JOBS, MOST_JOBS = 4, 1000
 
 
-def profile_folder(profile: str) -> str:
-    """A folder, one of Earmark's own profiles by name, or else a name that Snakemake looks up."""
-    folders = (Path(profile), PROJECT / "workflow" / "profiles" / profile)
-    return next((str(folder.resolve()) for folder in folders if folder.is_dir()), profile)
+def wait_for_jobs(folder: Path) -> None:
+    """Wait for any jobs that a killed survey has left at work in `folder`."""
+    if wait_for_old_jobs(folder, f"delete {folder / NOTE}"):
+        (folder / NOTE).unlink()
 
 
 def run_jobs(arguments: Sequence[str], pending: Sequence[Recording], folder: Path, profile: str) -> None:
@@ -47,7 +48,9 @@ def run_jobs(arguments: Sequence[str], pending: Sequence[Recording], folder: Pat
         *("--profile", profile_folder(profile)),
         *("--cores", "all"),
     ]
-    if subprocess.run(snakemake, stdout=sys.stderr, check=False).returncode:
+    with jobs_noted(folder, on_cluster=uses_cluster(profile)):
+        status = subprocess.run(snakemake, stdout=sys.stderr, check=False).returncode
+    if status:
         raise EarmarkError(
             f"Snakemake failed; the jobs' logs are in {folder}, and a rerun keeps what they finished"
         )

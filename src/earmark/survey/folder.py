@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark._support.leases import run_lease
+from earmark._support.locks import run_lock
 from earmark.errors import EarmarkError, naming
 from earmark.labels.marks import merge_marks, read_marks, with_files, write_marks
+from earmark.survey.cluster import wait_for_jobs
 
 TABLE, PAGE, REEL, REEL_LABELS = "events.csv", "index.html", "reel.wav", "reel.txt"
 ALL_MARKS = "all_marks.csv"
@@ -34,7 +35,8 @@ def held(out: Path) -> Iterator[None]:
     """Keep other runs out, and clear up after a killed one."""
     with ExitStack() as stack:
         with naming(out):
-            stack.enter_context(run_lease(out / "store" / "leases"))
+            stack.enter_context(run_lock(out / "store"))
+        wait_for_jobs(out / "store" / "jobs")
         for folder in (out, out / "store", out / "clips"):
             for scratch in folder.glob(".earmark-*"):
                 shutil.rmtree(scratch, ignore_errors=True)
