@@ -35,6 +35,7 @@ def test_a_folder_is_replaced_only_while_it_holds_what_was_written(tmp_path):
 
 def test_a_private_file_and_its_backup_stay_private(tmp_path):
     (tmp_path / "a.csv").touch(0o600)
+    (tmp_path / "a.csv").write_text("mine")
     with pytest.warns(EarmarkWarning):
         write_text(tmp_path / "a.csv", "new")
     assert [each.stat().st_mode & 0o777 for each in tmp_path.iterdir()] == [0o600, 0o600]

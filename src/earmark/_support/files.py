@@ -27,11 +27,11 @@ def staged(path: str | Path) -> Iterator[Path]:
         with scratch_folder(path.parent) as folder:
             scratch = folder / path.name
             yield scratch
+            with suppress(OSError):  # there is no earlier one, or its disk has no permissions
+                shutil.copymode(path, scratch)
             if scratch.is_dir() and path.is_dir():
                 _replace_folder(scratch, path)
             else:
-                with suppress(OSError):  # there is no earlier file, or its disk has no permissions
-                    shutil.copymode(path, scratch)
                 scratch.replace(path)
 
 

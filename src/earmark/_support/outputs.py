@@ -6,10 +6,11 @@ A lost record therefore costs one needless backup, and never a file.
 
 import filecmp
 import hashlib
+import json
 import os
 import shutil
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -35,13 +36,10 @@ def output(path: str | Path, records: Path | None = None) -> Iterator[Path]:
             return
         require_replaceable(path, records)
         written = digest(scratch)
-        is_stream = path.parent in (Path("/dev"), Path("/dev/fd"))  # such as /dev/stdout, sent to a file
-        in_the_way = path.is_file() and not is_stream and not is_own(path, records)
-        backup = _backed_up(path) if in_the_way and digest(path) != written else None
-    with suppress(OSError):
-        record = _record(path, records)
-        record.parent.mkdir(parents=True, exist_ok=True)
-        record.write_bytes(written.encode())
+        in_the_way = path.is_file() and path.stat().st_size and not is_own(path, records)
+        backup = _backed_up(path.resolve()) if in_the_way and digest(path) != written else None
+        record = _record(path, records)  # now, since /dev/stdout will not lead to the new file
+    _remember(record, written)
     if backup:
         warnings.warn(f"{path} held something else, which is kept as {backup.name}", EarmarkWarning, 3)
 
@@ -50,6 +48,27 @@ def write_text(path: str | Path, text: str, records: Path | None = None) -> None
     """Write an `output` as UTF-8."""
     with output(path, records) as scratch:
         scratch.write_bytes(text.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def superseding(folder: Path, source: str, paths: Collection[Path]) -> Iterator[None]:
+    """For a block that writes the files `paths` in `folder`, which are all that the file `source` now gives.
+
+    If it succeeds, those that `source` gave before and no longer does are removed, unless they were changed.
+    """
+    record = _record(folder / hashlib.sha256(os.fsencode(os.path.realpath(source))).hexdigest(), None)
+    names, earlier = {path.name for path in paths}, set()
+    with suppress(OSError, ValueError):
+        earlier = set(json.loads(record.read_bytes()))
+    _remember(record, json.dumps([*names | earlier]))  # in case the block is stopped half-way
+    yield
+    for path in (folder / name for name in sorted(earlier - names)):
+        if is_own(path):
+            _record(path, None).unlink()
+            path.unlink()
+        elif path.exists():
+            warnings.warn(f"{path} is out of date, but has been changed, so it is kept", EarmarkWarning, 3)
+    _remember(record, json.dumps([*names]))
 
 
 def is_own(path: Path, records: Path | None = None) -> bool:
@@ -82,6 +101,12 @@ def _record(path: Path, records: Path | None) -> Path:
         return records / f"{path.name}.sha256"
     name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
     return user_cache_path("earmark", appauthor=False) / "written" / name
+
+
+def _remember(record: Path, text: str) -> None:
+    with suppress(OSError):
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_bytes(text.encode())
 
 
 def _backed_up(path: Path) -> Path:

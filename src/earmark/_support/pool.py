@@ -4,6 +4,7 @@ The workers are joblib's, so a notebook or a script without a main guard can sta
 """
 
 import os
+import pickle
 import secrets
 import signal
 import threading
@@ -13,7 +14,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -30,6 +31,8 @@ Outcomes = Generator[tuple["Recording", Any], None, None]
 
 _IDLE_S = 5  # a worker with nothing to do gives its memory back after this
 _WATCH_S = 0.2
+# A worker gets the work once, since it may know of every recording. It loads it within its first task.
+_pickled_work = b""
 
 
 def run_batch(
@@ -127,6 +130,7 @@ def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folder
 
 
 def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
+    import cloudpickle
     from joblib import Parallel, delayed
 
     interrupts.check()
@@ -140,12 +144,12 @@ def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, fold
         max_nbytes=None,
         idle_worker_timeout=_IDLE_S,
         initializer=_start_worker,
-        initargs=(os.getpid(), tag, folders),
+        initargs=(os.getpid(), tag, folders, cloudpickle.dumps(work)),
     )
     warnings.filterwarnings("ignore", "A worker stopped while some jobs|.*adjusting the input task iterator")
     try:
         with _deaf_to_ctrl_c():
-            outcomes = parallel(delayed(_in_worker)(work, each) for each in recordings)
+            outcomes = parallel(delayed(_in_worker)(each) for each in recordings)
         with closing(outcomes):
             for recording, outcome, caught in outcomes:
                 for details in caught:
@@ -169,15 +173,22 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _in_worker(work: Work[T], recording: "Recording") -> "tuple[Recording, T | DamageWarning, list[Any]]":
+def _in_worker(recording: "Recording") -> "tuple[Recording, Any, list[Any]]":
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EarmarkWarning)
-        outcome = _attempt(work, recording, lambda fraction: None)
+        outcome = _attempt(_work(), recording, lambda fraction: None)
     details = [(str(each.message), each.category, each.filename, each.lineno) for each in caught]
     return recording, outcome, details
 
 
-def _start_worker(parent: int, tag: str, folders: set[Path]) -> None:
+@cache
+def _work() -> Work[Any]:
+    return pickle.loads(_pickled_work)
+
+
+def _start_worker(parent: int, tag: str, folders: set[Path], pickled_work: bytes) -> None:
+    global _pickled_work
+    _pickled_work = pickled_work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows does not pass on
     files.scratch_tag = tag
     threading.Thread(target=_end_with, args=(parent, tag, folders), daemon=True).start()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 from earmark.attention.api import attend_blocks
 from earmark.attention.focus import FocusLike
 from earmark.attention.listener import Heard
@@ -128,7 +128,7 @@ def _save_plot(picture: "AttentionPicture", title: str, path: Path) -> None:
     from earmark._support.style import new_figure, save_figure, style
     from earmark.attention.picture import add_key
 
-    with style(), staged(path) as scratch, warnings.catch_warnings():
+    with style(), output(path) as scratch, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title
         figure, (ali_axes, axes) = new_figure(4.5, 2, height_ratios=[1, 22])
         figure.set_figwidth(PLOT_WIDTH_IN)

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from earmark._support import interrupts
+from earmark._support.guard import guard_outputs
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
     JobsOption,
     ModelOption,
     WeightsOption,
-    guard_outputs,
     require_suffix,
 )
 from earmark.errors import EarmarkError

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from earmark._support import interrupts
+from earmark._support.guard import Guard
 from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
-    Guard,
     JobsOption,
     MinGapOption,
     MinLengthOption,

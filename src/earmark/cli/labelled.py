@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from earmark._support.guard import guard_outputs
 from earmark.cli.messages import deliver, remark, say
-from earmark.cli.options import guard_outputs
 from earmark.errors import DamageWarning, EarmarkError
 
 if TYPE_CHECKING:

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from earmark._support.guard import Guard
 from earmark._support.outputs import write_text
 from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import remark, say
-from earmark.cli.options import ConfigOption, Guard, JobsOption, ModelOption, WeightsOption
+from earmark.cli.options import ConfigOption, JobsOption, ModelOption, WeightsOption
 from earmark.errors import EarmarkError
 from earmark.events.rules import Rules
 

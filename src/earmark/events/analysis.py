@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 from earmark.audio.clock import start_time
 from earmark.audio.decode import AudioReader, Report
 from earmark.audio.pipes import readable
@@ -62,7 +62,7 @@ class Analysis:
                 from earmark._support.style import save_figure
                 from earmark.events.plot import drawn
 
-                with staged(recording.output(self.plot)) as scratch, drawn(picture) as figure:
+                with output(recording.output(self.plot)) as scratch, drawn(picture) as figure:
                     save_figure(figure, scratch)
             if picture and self.html and self.write_page:
                 with reader() as audio:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 
 # The WAV sample type for each of the decoder's. Any other becomes FLOAT.
 _SUBTYPES = {"u8": "PCM_16", "s16": "PCM_16", "s32": "PCM_24"}
@@ -47,7 +47,7 @@ def write_clip(
 
     subtype = _SUBTYPES.get(sample_format, "FLOAT")
     # Python opens the file, so that a failure is an OSError with its cause.
-    with staged(path) as scratch, scratch.open("wb") as file:
+    with output(path) as scratch, scratch.open("wb") as file:
         try:
             with soundfile.SoundFile(
                 file.fileno(), "w", rate, channels, subtype, format="WAV", closefd=False

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 
 SUFFIXES = (".csv", ".zarr")
 FORMAT_VERSION = 1
@@ -22,7 +22,7 @@ def curve_writer(path: Path, features: Sequence[str], attrs: Mapping[str, Any]) 
 
     A zarr store keeps `attrs` as they are when the context ends.
     """
-    with staged(path) as scratch:
+    with output(path) as scratch:
         append = (_zarr_appender if path.suffix.lower() == ".zarr" else _csv_appender)(
             scratch, features, attrs
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 from earmark.errors import EarmarkError
 
 FORMAT_VERSION = 2
@@ -39,7 +39,7 @@ class Weights:
         content = {
             name: getattr(self, name) for name in ("format_version", "model", "threshold", "trained_with")
         }
-        with staged(path) as scratch:
+        with output(path) as scratch:
             scratch.write_text(json.dumps(content | {"arrays": arrays}, allow_nan=False) + "\n")
 
     @classmethod

@@ -11,7 +11,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from earmark._support.files import staged
+from earmark._support.outputs import output
 from earmark.labels.marks import COLUMNS, DECIMALS, FORMAT_VERSION
 from earmark.review.clips import CLIPS_A_PACK
 from earmark.review.sound import in_playing_order
@@ -76,7 +76,7 @@ def write_page(
         style=(_ASSETS / "page.css").read_text("utf-8"),
         script="\n".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS.split()),
     )
-    with staged(path) as scratch:
+    with output(path) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 

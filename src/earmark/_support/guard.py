@@ -1,0 +1,62 @@
+"""Refusing outputs before the work begins."""
+
+import os
+import stat
+from collections.abc import Iterable
+from pathlib import Path
+
+from earmark._support.caches import writable
+from earmark._support.outputs import require_replaceable
+from earmark.errors import EarmarkError
+
+Paths = Iterable[str | Path | None]
+
+
+class Guard:
+    """Refuses outputs that cannot be written, or that would replace an input, by any name, or each other."""
+
+    def __init__(self, inputs: Paths) -> None:
+        self._read = {_identity(path) for path in inputs if path is not None} - {None}
+
+    def __call__(self, outputs: Paths) -> None:
+        written = set()
+        for path in (Path(path) for path in outputs if path is not None):
+            identity = _identity(path)
+            if identity is None:
+                continue
+            if identity in self._read:
+                raise EarmarkError(f"{path}: this is an input, so it will not be overwritten")
+            if identity in written:
+                raise EarmarkError(f"{path}: two outputs would have this name")
+            written.add(identity)
+            _require_writable(path)
+
+
+def guard_outputs(outputs: Paths, inputs: Paths) -> None:
+    Guard(inputs)(outputs)
+
+
+def _require_writable(path: Path) -> None:
+    if path.suffix.lower() == ".zarr":  # a store is a folder, which is replaced whole
+        if path.is_file():
+            raise EarmarkError(f"{path}: this is a file, and a store is a folder; give another name")
+        require_replaceable(path)
+    elif path.is_dir():
+        raise EarmarkError(f"{path}: this is a folder; give a file's name")
+    folder = next((parent for parent in Path(os.path.realpath(path)).parents if parent.exists()), None)
+    if folder is None:
+        raise EarmarkError(f"{path}: there is no such drive")
+    if not (path.is_fifo() or writable(folder)):
+        raise EarmarkError(f"{path}: cannot be written, since {folder} is not a folder that you may write to")
+
+
+def _identity(path: str | Path) -> object:
+    """What all names of one file share. A device, such as /dev/null, has none: any number may use it."""
+    name = os.path.normcase(os.path.realpath(path))
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return name
+    if stat.S_ISCHR(status.st_mode):
+        return None
+    return (status.st_dev, status.st_ino) if status.st_ino else name  # some network drives number no file
