@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from earmark.errors import EarmarkWarning as EarmarkWarning
     from earmark.events.results import events as events
     from earmark.hearing.api import cochleagram as cochleagram
+    from earmark.labels.files import read_labels as read_labels
+    from earmark.labels.files import write_labels as write_labels
     from earmark.models.base import Frames as Frames
     from earmark.models.base import Model as Model
     from earmark.models.paper.api import features as features
@@ -35,8 +37,10 @@ _EXPORTS = {
     "events": "earmark.events.results",
     "features": "earmark.models.paper.api",
     "load_config": "earmark.config",
+    "read_labels": "earmark.labels.files",
     "salience": "earmark.api",
     "spikes": "earmark.models.paper.api",
+    "write_labels": "earmark.labels.files",
 }
 __all__ = list(_EXPORTS)
 

@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from praatio import textgrid
 
+from earmark import read_labels
 from earmark.errors import EarmarkError
-from earmark.labels.reading import read_labels
+from earmark.labels.reading import LabelFile
 
 SPANS = [[1.5, 2.25], [1200.0, 1201.5]]
 RAVEN = "Selection\tView\tBegin Time (s)\tEnd Time (s)"
@@ -86,9 +87,9 @@ def test_faults_are_placed(tmp_path, text, message):
         read_labels(tmp_path / "a.csv")
 
 
-def spans(tmp_path, text, **options):
+def spans(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
-    return read_labels(tmp_path / "a.txt", **options).to_numpy().tolist()
+    return read_labels(tmp_path / "a.txt").to_numpy().tolist()
 
 
 @pytest.mark.parametrize("delimiter", ", \t;")
@@ -151,11 +152,13 @@ def test_a_table_with_two_readings_is_asked_for_a_header(tmp_path, text):
 
 
 def test_a_column_that_may_name_recordings_is_not_passed_over_in_silence(tmp_path):
-    said, rows = [], ",start,end\nnorth,1,2\nsouth,3,4\n"
-    options = {"is_recording": "north".__eq__, "say": said.append}
-    assert spans(tmp_path, f"source{rows}", **options) == [[1, 2, "north"], [3, 4, "south"]] and not said
-    assert spans(tmp_path, f"site{rows}", **options) == [[1, 2], [3, 4]]
-    assert "if column site names recordings" in said[0]
+    def read(header):
+        (tmp_path / "a.csv").write_text(f"{header},start,end\nnorth,1,2\nsouth,3,4\n")
+        return LabelFile(tmp_path / "a.csv", (), {"north": tmp_path / "north.wav"}).read().to_numpy().tolist()
+
+    assert read("source") == [[1, 2, "north"], [3, 4, "south"]]
+    with pytest.warns(UserWarning, match="if column site names recordings"):
+        assert read("site") == [[1, 2], [3, 4]]
 
 
 @pytest.mark.parametrize("header", ["Origin", "Audiofilename"])
@@ -169,16 +172,14 @@ def test_one_odd_cell_does_not_hide_the_column_of_files(tmp_path, header):
     [("1,2\n10,10.5\n", [10, 10.5]), ("0 1\n1 2\n2 9\n", [2, 9]), ("1\t2\n5\t7\n", [5, 7])],
 )
 def test_two_bare_columns_are_not_taken_in_silence(tmp_path, text, last):
-    said = []
-    assert spans(tmp_path, text, say=said.append)[-1] == last
-    assert "taken as start and end" in said[0]
+    with pytest.warns(UserWarning, match="taken as start and end"):
+        assert spans(tmp_path, text)[-1] == last
 
 
-def test_bids_onsets_may_be_negative_or_unknown(tmp_path):
-    said = []
+def test_bids_onsets_may_be_negative_or_unknown(tmp_path, recwarn):
     text = "onset\tduration\n-4\t1\n-1\t3\nn/a\t2\n0\t0\n"
-    assert spans(tmp_path, text, say=said.append) == [[0, 2], [0, 0]]
-    assert [note.split(", ")[-1] for note in said] == [
+    assert spans(tmp_path, text) == [[0, 2], [0, 0]]
+    assert [str(note.message).split(", ")[-1] for note in recwarn] == [
         "row 4: left out 1 label(s) whose start is not known",
         "row 2: left out 1 label(s) before the recording starts",
     ]

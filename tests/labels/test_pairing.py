@@ -19,16 +19,16 @@ def recording(path):
 def test_labels_are_found_beside_a_recording(tmp_path, name):
     for each in (name, "a2.txt", "a_2.txt"):
         (tmp_path / each).write_text("1\t2\n")
-    paired, _ = pair_labels([recording(tmp_path / "a.wav")], None)
+    paired = pair_labels([recording(tmp_path / "a.wav")], None)
     assert [each.source.name for each in paired.values()] == [name]
 
 
 def test_one_table_serves_many_recordings(tmp_path):
     recordings = [recording(tmp_path / name) for name in ("x/1.wav", "y/1.wav", "2.wav", "3.wav")]
     (tmp_path / "all.csv").write_text("file,start,end\nD:\\y\\1.WAV,1,2\n2,3,4\nz/1.wav,5,6\n")
-    paired, strays = pair_labels(recordings[1:], tmp_path / "all.csv")
+    with pytest.warns(UserWarning, match=r"1 other file\(s\), such as z/1\.wav"):
+        paired = pair_labels(recordings[1:], tmp_path / "all.csv")
     assert [each.table["start_s"].tolist() for each in paired.values()] == [[1], [3], []]
-    assert strays == ["z/1.wav"]
 
     (tmp_path / "all.csv").write_text("file,start,end\n1.wav,1,2\n")
     with pytest.raises(EarmarkError, match=r"row 2: 1\.wav could be"):
@@ -44,7 +44,7 @@ def starts(tmp_path, monkeypatch):
         for name, text in files.items():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text if isinstance(text, str) else f"{text}\t{text + 1}\n")
-        paired, _ = pair_labels([recording(Path(name)) for name in recordings], given and Path(given))
+        paired = pair_labels([recording(Path(name)) for name in recordings], given and Path(given))
         return [each.table["start_s"].tolist() for each in paired.values()]
 
     return run

@@ -3,8 +3,8 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from earmark import read_labels
 from earmark.labels.marks import marks_of, merge_marks, read_marks
-from earmark.labels.reading import read_labels
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from sounds import save, scene
 
-from earmark.labels.reading import read_labels
+from earmark import read_labels
 
 ONSETS_S, PITCHES_HZ = (3, 6, 9, 12), (2000, 700, 1300, 3000)
 

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -22,13 +22,12 @@ from earmark.cli.options import (
 )
 from earmark.errors import EarmarkError
 from earmark.events.rules import CLIP_MARGIN_S, Rules
+from earmark.labels.formats import ENDINGS, NAMES, WRITERS, format_of
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
     from earmark.events.found import Found
     from earmark.events.picker import Event
-
-Format = Literal["table", "csv", "audacity", "raven", "textgrid", "bids"]
 
 
 def _file(help: str, *names: str) -> Any:
@@ -43,19 +42,18 @@ def detect(
     output: Annotated[
         Path | None,
         _file(
-            "Save the events: .csv, .txt (Audacity), .selections.txt (Raven), .TextGrid or .tsv (BIDS).",
+            f"Save the events: {ENDINGS}.",
             "--output",
             "-o",
         ),
     ] = None,
     format: Annotated[
-        Format | None,
+        str | None,
         typer.Option(
             "--format",
             "-f",
-            case_sensitive=False,
             metavar="NAME",
-            help="table, csv, audacity, raven, textgrid or bids, whatever the file's name.",
+            help=f"One of {NAMES}, whatever the file's name.",
         ),
     ] = None,
     top: Annotated[
@@ -107,8 +105,7 @@ def detect(
     from earmark.events.analysis import Analysis
     from earmark.events.curve_files import SUFFIXES
     from earmark.events.curves import require_curve_rate
-    from earmark.labels.formats import LABELS, TABLES, format_of
-    from earmark.labels.label_files import label_outputs
+    from earmark.labels.writing import label_outputs
     from earmark.models.excerpt import Excerpt
     from earmark.models.spec import ModelSpec
 
@@ -125,12 +122,12 @@ def detect(
     output = None if str(output) == STDIN else output
     if output and AUDIO_SUFFIX.fullmatch(output.suffix):
         raise EarmarkError(f"{output}: this is a recording's name, and events are text")
-    kind = format or (format_of(output) if output else "table" if sys.stdout.isatty() else "csv")
+    kind = format_of(output, format) if output or format else ("table" if sys.stdout.isatty() else "csv")
     if paths == [STDIN] and sys.stdin.isatty():
         raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 
     recordings = find_recordings(paths, skip=clips)
-    if kind in LABELS and not output and len(recordings) > 1:
+    if not WRITERS[kind].joint and not output and len(recordings) > 1:
         raise EarmarkError(f"a file of {kind} labels holds one recording: give -o, and each gets its own")
     outputs = [each.output(path) for each in recordings for path in (curve, plot, html) if path]
     outputs += label_outputs(recordings, output, kind) if output else []
@@ -141,7 +138,7 @@ def detect(
     if html:  # which takes long to load
         from earmark.review.single import write_single
 
-    live = paths == [STDIN] and kind in TABLES and not output and not top
+    live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
     analysis = Analysis(
         ModelSpec.of(model, config, weights, every_sound=every_sound),
         rules,
@@ -161,7 +158,9 @@ def detect(
         for recording, found in as_finished(analysis, recordings, jobs, {path.parent for path in outputs}):
             results[recording] = found
     except KeyboardInterrupt:
-        if kind in LABELS:  # each finished recording's file is whole, where a table of all would not be
+        if not WRITERS[
+            kind
+        ].joint:  # each finished recording's file is whole, where a table of all would not be
             _write(results, recordings, kind, output)
         raise
     if not (live and any(found.events for found in results.values())):
@@ -180,23 +179,22 @@ class _Announcer:
 
     def __call__(self, events: "list[Event]") -> None:
         from earmark.events.found import Found
-        from earmark.labels.formats import TABLES
 
-        deliver(TABLES[self._kind]([Found(self._name, events, events[-1].end_s)], header=self._header), None)
+        writer, found = WRITERS[self._kind], Found(self._name, events, events[-1].end_s)
+        assert writer.continuation
+        deliver(writer.text([found]) if self._header else writer.continuation(found), None)
         self._header = False
 
 
 def _write(
     results: "dict[Recording, Found]", recordings: "list[Recording]", kind: str, output: Path | None
 ) -> None:
-    from earmark.labels.formats import LABELS, TABLES
-    from earmark.labels.label_files import write_labels
+    from earmark.labels.writing import write_events
 
     if not results:
         return
     results = {each: results[each] for each in recordings if each in results}
     if output:
-        write_labels(results, output, kind, batch=recordings)
+        write_events(results, output, kind, batch=recordings)
     else:
-        found = list(results.values())
-        deliver(TABLES[kind](found) if kind in TABLES else LABELS[kind](found[0]), None)
+        deliver(WRITERS[kind].text(list(results.values())), None)

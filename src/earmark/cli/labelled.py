@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from earmark._support.guard import guard_outputs
-from earmark.cli.messages import deliver, remark, say
+from earmark.cli.messages import deliver, remark
 from earmark.errors import DamageWarning, EarmarkError
 
 if TYPE_CHECKING:
@@ -63,14 +63,7 @@ def labelled_recordings(
         remark(DamageWarning(f"{recording.name}: cannot be opened, so it is left out"))
     if closed == set(recordings):
         raise typer.Exit(1)
-    paired, strays = pair_labels(
-        [each for each in recordings if each not in closed],
-        labels,
-        tiers=tiers or (),
-        say=lambda note: say(f"earmark: {note}"),
-    )
-    if strays:
-        say(f"earmark: left out the labels of {len(strays)} other file(s), such as {strays[0]}")
+    paired = pair_labels([each for each in recordings if each not in closed], labels, tiers=tiers or ())
     sources = [each.source for each in paired.values()]
     guard_outputs([output], [*inputs, *sources, *(each.path for each in paired)])
     # Marks say nothing of a recording that they do not name.

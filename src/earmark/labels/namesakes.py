@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from earmark.labels.columns import is_audio_name
+from earmark.audio.recordings import AUDIO_SUFFIX
 
 Folders = tuple[str, ...]
 
@@ -34,6 +34,10 @@ class Claims:
     def near(self, path: str) -> list[Claim]:
         """Those in a folder named like the recording's, or else all."""
         return self._by_folder.get(_all_folded(folders_of(path)[-1:]), self.all)
+
+
+def is_audio_name(text: str) -> bool:
+    return "." in text and bool(AUDIO_SUFFIX.fullmatch(text[text.rfind(".") :]))
 
 
 def folded(name: str) -> str:

@@ -1,9 +1,10 @@
 """Which labels belong to which recording."""
 
 import re
+import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -11,17 +12,19 @@ from typing import NamedTuple
 import pandas as pd
 
 from earmark.audio.recordings import Recording
-from earmark.errors import EarmarkError, Say
-from earmark.labels.bids import bids_name
-from earmark.labels.columns import is_audio_name
-from earmark.labels.namesakes import Claim, Claims, folded, folders_of, match_names, settle
-from earmark.labels.reading import read_labels
+from earmark.errors import EarmarkError, EarmarkWarning
+from earmark.labels.formats import FORMATS, WRITERS, bids
+from earmark.labels.namesakes import Claim, Claims, folded, folders_of, is_audio_name, match_names, settle
+from earmark.labels.reading import LabelFile
 
 # What may follow a recording's name in that of its label file.
-_ENDING = re.compile(
-    r"([._ -](labels?|events|annotations?|(table\.\d+\.)?selections))*\.(txt|csv|tsv|xlsx|textgrid)$"
+_SUFFIXES = "|".join(
+    {"xlsx", *(each.ending.rpartition(".")[2].lower() for each in WRITERS.values() if each.ending)}
 )
-_MOST_ENTITIES = 12
+_ENDING = re.compile(rf"([._ -](labels?|events|annotations?|(table\.\d+\.)?selections))*\.({_SUFFIXES})$")
+_DETECTORS = "|".join(each.results_name for each in FORMATS.values() if each.results_name)
+_RESULTS = re.compile(rf"({_DETECTORS})\.({_SUFFIXES})$")
+_MOST_ENTITIES = 14
 
 
 class Labels(NamedTuple):
@@ -35,53 +38,68 @@ class Labels(NamedTuple):
 
 
 def pair_labels(
-    recordings: Sequence[Recording],
-    given: Path | None,
-    *,
-    tiers: Sequence[str] = (),
-    say: Say = lambda message: None,
-) -> tuple[dict[Recording, Labels], list[str]]:
-    """Return each recording's labels, and the files that are labelled but not among the recordings.
+    recordings: Sequence[Recording], given: Path | None, *, tiers: Sequence[str] = ()
+) -> dict[Recording, Labels]:
+    """Return each recording's labels. Marks say nothing of a recording that they do not name, so it has none.
 
     `given` is one file for all, or a folder of label files. Without it, they lie beside the recordings.
-    `tiers` and `say` are as for `read_labels`.
     """
     for path in (*(Path(each.path) for each in recordings), *([given] if given else [])):
         if not path.exists():
             raise EarmarkError(f"{path}: No such file or directory")
     known = _known_names(recordings)
-
-    def is_recording(text: str) -> bool:
-        return PureWindowsPath(folded(text)).name in known
-
-    read = cache(partial(read_labels, tiers=tiers, is_recording=is_recording, say=say))
     if given and not given.is_dir():
-        return _from_one_table(recordings, given, read(given))
+        paired, strays = _from_one_table(recordings, given, LabelFile(given, tiers, known).read())
+    else:
+        files = _label_files(recordings, given)
+        paired, strays = _from_own_files(
+            {each: LabelFile(path, tiers, known) for each, path in files.items()}
+        )
+    if strays:
+        note = f"left out the labels of {len(strays)} other file(s), such as {strays[0]}"
+        warnings.warn(note, EarmarkWarning, 2)
+    return {recording: own for recording, own in paired.items() if len(own.table) or not own.are_marks}
+
+
+def _from_own_files(files: Mapping[Recording, LabelFile]) -> tuple[dict[Recording, Labels], list[str]]:
+    """Return each recording's labels, and the names of other recordings that the files speak of."""
     paired: dict[Recording, Labels] = {}
-    strays = []
-    for recording, source in _label_files(recordings, given).items():
-        table = read(source)
+    elsewhere = []
+    for recording, file in files.items():
+        table = file.read()
         names = set(table.get("file", ())) - {""}
-        # A single name that no recording has is the one from before it was renamed.
-        if len(names) > 1 or any(map(is_recording, names)):
-            own, others = _from_one_table([recording], source, table)
+        stems = {folded(PureWindowsPath(name).stem) for name in names}
+        # A single name is this recording's from before it was moved or renamed, unless another has it now.
+        if len(names) > 1 or (
+            stems != {folded(Path(recording.path).stem)} and any(map(file.is_recording, names))
+        ):
+            own, others = _from_one_table([recording], file.path, table)
             paired |= own
-            strays += others
+            if others:
+                elsewhere.append(table[table["file"].isin(others)])
         else:
-            paired[recording] = Labels(source, table.dropna(subset="start_s"))
-    return paired, list(dict.fromkeys(strays))
+            paired[recording] = Labels(file.path, table.dropna(subset="start_s"))
+    if not elsewhere:
+        return paired, []
+    # A Raven selection that runs on into the next recording stands in the table of the first.
+    rest = pd.concat(elsewhere)
+    strays = dict.fromkeys(rest["file"])
+    matched = match_names(strays, [each.path for each in paired])
+    for recording, (source, table) in paired.items():
+        names = {claim.name for claim in matched[recording.path]}
+        if names and "kept" not in table and "kept" not in rest:
+            more = rest[rest["file"].isin(names) & (rest["start_s"] == 0)]
+            paired[recording] = Labels(source, pd.concat([more, table]).drop_duplicates(["start_s", "end_s"]))
+            strays = {name: None for name in strays if name not in names}
+    return paired, list(strays)
 
 
-def _known_names(recordings: Sequence[Recording]) -> set[str]:
-    """The names, with and without endings, of the recordings and of the other audio in their folders."""
+def _known_names(recordings: Sequence[Recording]) -> dict[str, Path]:
+    """The recordings and the other audio in their folders, by their names with and without endings."""
     paths = [Path(each.path) for each in recordings]
-    paths += [
-        each
-        for folder in {path.parent for path in paths}
-        for each in folder.glob("*")
-        if is_audio_name(each.name)
-    ]
-    return {folded(name) for path in paths for name in (path.name, path.stem)}
+    folders = dict.fromkeys(path.parent for path in paths)
+    others = [each for folder in folders for each in folder.glob("*") if is_audio_name(each.name)]
+    return {folded(name): path for path in (*others, *paths) for name in (path.name, path.stem)}
 
 
 def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Recording, Path]:
@@ -91,7 +109,7 @@ def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Re
         for path in sorted(folder.rglob("*") if given else folder.glob("*")):
             name, within = folded(path.name), path.relative_to(folder).parts
             if _ENDING.search(name) and not any(part.startswith(".") for part in within[:-1]):
-                for key in {_ENDING.sub("", name), folded(path.stem)}:
+                for key in _keys(name):
                     found[key].add(Claim(str(path), within[:-1]))
         return found
 
@@ -99,7 +117,9 @@ def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Re
     for recording in recordings:
         path = Path(recording.path)
         files = files_in(given or path.parent)
-        keys = map(folded, (path.name, recording.stem, path.stem))
+        names = [folded(name) for name in (path.name, recording.stem, path.stem)]
+        # A person's labels come before a detector's results.
+        keys = [*names, *(f"results/{name}" for name in names)]
         claims[recording.path] = next((files[key].near(recording.path) for key in keys if key in files), [])
     sources = {}
     matched = settle(claims)
@@ -120,33 +140,51 @@ def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Re
                 f"{f' for it in {given}' if given else ''}; "
                 f"{'' if given else 'give --labels, or '}add an empty one if the recording has no events"
             )
-        if len(candidates) > 1:
-            names = " or ".join(claim.name for claim in candidates)
-            raise EarmarkError(f"{recording.name}: its labels could be {names}; keep one, or give --labels")
+        if len(candidates) > 1 and not _are_one_result([Path(claim.name) for claim in candidates]):
+            choice = " or ".join(claim.name for claim in candidates)
+            raise EarmarkError(f"{recording.name}: its labels could be {choice}; keep one, or give --labels")
         sources[recording] = Path(candidates[0].name)
     return sources
+
+
+def _keys(name: str) -> set[str]:
+    """What a label file of this name is looked up by."""
+    stem = name.rpartition(".")[0]
+    keys = {stem, _ENDING.sub("", name)}
+    if _RESULTS.search(name):
+        keys.add(f"results/{_RESULTS.sub('', name)}")
+    if stem.endswith("_events"):
+        keys.add("bids/" + "_".join(sorted(stem.split("_")[:-1])))
+    return keys
+
+
+def _are_one_result(paths: list[Path]) -> bool:
+    """Whether a detector has saved the same labels in several formats."""
+    if not all(_RESULTS.search(folded(path.name)) for path in paths):
+        return False
+    tables = (LabelFile(path).read()[["start_s", "end_s"]].dropna().round(3) for path in paths)
+    return len({frozenset(table.itertuples(index=False)) for table in tables}) == 1
 
 
 def _bids_events(
     path: Path, given: Path | None, files_in: Callable[[Path], dict[str, Claims]]
 ) -> Iterator[list[Claim]]:
     """Events files whose entities are all the recording's: the nearest and most specific first."""
-    name = bids_name(folded(path.stem))
-    if not name or len(name.entities) > _MOST_ENTITIES:
+    entities = bids.entities(path)
+    if not 0 < len(entities) <= _MOST_ENTITIES:
         return
     parents = list(path.absolute().parents)
     root = next((at for at, each in enumerate(parents) if (each / "dataset_description.json").exists()), 0)
-    entities = (*name.entities, f"desc-{name.suffix}")
     for folder in [given] if given else [path.parent, *parents[1 : root + 1]]:
         files = files_in(folder)
         for size in range(len(entities), 0, -1):
-            keys = ("_".join((*some, "events")) for some in combinations(entities, size))
+            keys = ("bids/" + "_".join(some) for some in combinations(entities, size))
             found = [each for key in keys if key in files for each in files[key].all]
             if found := [each for each in found if _is_within(each, entities)]:
                 yield found
 
 
-def _is_within(claim: Claim, entities: tuple[str, ...]) -> bool:
+def _is_within(claim: Claim, entities: list[str]) -> bool:
     """A file in a subject's or session's folder is for that one alone."""
     return all(folded(each) in entities for each in claim.folders if each.startswith(("sub-", "ses-")))
 

@@ -36,7 +36,7 @@ def parse_numbers(cells: Cells, source: object) -> Cells:
 
 def parse_seconds(cells: Cells, source: object) -> Cells:
     """As `parse_numbers`, for times in seconds, m:ss or h:mm:ss. They may be negative."""
-    return _parsed(cells, source, _seconds, "a time in seconds or h:mm:ss")
+    return _parsed(cells, source, seconds, "a time in seconds or h:mm:ss")
 
 
 def parse_milliseconds(cells: pd.DataFrame, source: object) -> pd.DataFrame:
@@ -123,9 +123,10 @@ def _number(text: str) -> float:
     return float(text) if _NUMBER.fullmatch(text) else math.nan
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
+    """A time with a decimal point and no thousands mark, or else NaN."""
     match = _TIME.fullmatch(text)
     if not match:
         return math.nan
-    sign, hours, minutes, seconds = match.groups("0")
-    return (float(hours) * 3600 + float(minutes) * 60 + float(seconds)) * (-1 if sign == "-" else 1)
+    sign, hours, minutes, rest = match.groups("0")
+    return (float(hours) * 3600 + float(minutes) * 60 + float(rest)) * (-1 if sign == "-" else 1)

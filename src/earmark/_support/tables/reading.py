@@ -38,6 +38,7 @@ def read_table(
 
     The header is the first row that has every `required` column, under its own name or else one of its
     `aliases`, whatever the case, spaces and punctuation. An `optional` column that is absent is left out.
+    A last row of totals is left out.
     `is_header` can rule out a row, given its cells, that has those names by chance.
     With `others`, every other named column follows under its own header; a repeated one gets ".1", ".2".
     The index says where each row is, for messages: "row 7", or "sheet 'B', row 7" among several sheets.
@@ -56,7 +57,7 @@ def read_table(
             elif is_header(cells):
                 rows.extend(lazy)
                 if aligned := aligned_rows(rows[start:], separator):
-                    tables[sheet] = _body(path, aligned, _matched(aligned[0][1], keys), others)
+                    tables[sheet] = _body(path, aligned, _matched(aligned[0][1], keys), required, others)
                     break
     if not tables:
         raise NoHeaderError(
@@ -97,10 +98,15 @@ def _matched(cells: list[str], wanted: Mapping[str, Mapping[str, int]]) -> dict[
     }
 
 
-def _body(path: str | Path, rows: Rows, columns: Mapping[str, list[int]], others: bool) -> pd.DataFrame:
+def _body(
+    path: str | Path, rows: Rows, columns: Mapping[str, list[int]], required: Sequence[str], others: bool
+) -> pd.DataFrame:
     import pandas as pd
 
+    from earmark._support.tables.totals import without_totals
+
     (header_number, header), *body = rows
+    body = without_totals(body, [at for name in columns if name in required for at in columns[name]])
     for name, places in columns.items():
         if len(places) > 1:
             raise EarmarkError(f"{path}, row {header_number}: {len(places)} columns are named {name}")

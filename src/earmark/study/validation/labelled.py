@@ -32,11 +32,11 @@ def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec], say: Say = pri
     folder = Path(folder).expanduser()
     sets = _sets(folder)
     given = folder / ONE_TABLE if (folder / ONE_TABLE).is_file() else folder
-    labels, _ = pair_labels([each for recordings in sets.values() for each in recordings], given, say=say)
+    labels = pair_labels([each for recordings in sets.values() for each in recordings], given)
     rows = []
     for name, recordings in sets.items():
         # Marks say nothing of a recording that they do not name.
-        known = [each for each in recordings if len(labels[each].table) or not labels[each].are_marks]
+        known = [each for each in recordings if each in labels]
         if not known:
             continue
         for model, spec in specs.items():

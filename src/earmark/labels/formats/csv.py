@@ -1,0 +1,32 @@
+"""Plain tables with a header. Any is read, whatever separates its cells, and workbooks too."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from earmark._support.tables import csv_lines
+from earmark.labels.formats._format import ANY_HEADER, Format, Writer, rounded
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from earmark.events.found import Found
+    from earmark.labels.reading import LabelFile
+
+
+def read(file: LabelFile) -> pd.DataFrame | None:
+    return None if file.table is None else file.labels(file.table)
+
+
+def write(recordings: Sequence[Found]) -> str:
+    from earmark.events.picker import Event
+
+    return csv_lines([("file", *Event._fields)]) + "".join(map(_rows, recordings))
+
+
+def _rows(found: Found) -> str:
+    return csv_lines((found.file, *rounded(event)) for event in found.events)
+
+
+FORMAT = Format("spreadsheets", Writer(write, ".csv", joint=True, continuation=_rows), read, ANY_HEADER)

@@ -1,0 +1,32 @@
+"""The marks that the review page saves. They give a column `kept`, which is false for a rejected event."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from earmark.errors import EarmarkError
+from earmark.labels.formats._format import Format
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from earmark.labels.reading import LabelFile
+
+HEARING_HZ = (30, 20_000)
+
+
+def read(file: LabelFile) -> pd.DataFrame | None:
+    from earmark.labels.marks import KEPT, KEY, holds_marks, read_marks
+
+    if file.table is None or not holds_marks(file.table):
+        return None
+    # Files that were joined may say several things of one stretch.
+    marks = read_marks(file.path).sort_values("changed", kind="stable").drop_duplicates(KEY, keep="last")
+    marks = marks[marks["verdict"] != ""]
+    unheard = (marks["low_hz"] > HEARING_HZ[1]) | (marks["high_hz"] < HEARING_HZ[0])
+    if file.left_out(unheard, "beyond human hearing").all():
+        raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an audible event")
+    return marks[KEY].assign(kept=marks["verdict"] == KEPT)[~unheard]
+
+
+FORMAT = Format("the review page's marks", read=read)
