@@ -6,6 +6,9 @@ import pytest
 import soundfile
 
 from earmark.audio.clock import start_time, time_text
+from earmark.audio.decode import AudioReader
+from earmark.audio.metadata import Metadata
+from earmark.errors import EarmarkWarning
 
 
 def chunk(name, content):
@@ -51,6 +54,26 @@ def iso(path):
         ("2020-05-20-21-30-00-UTC.wav", "2020-05-20T21:30:00+00:00"),
         ("2017-03-27 20-48-52.wav", "2017-03-27T20:48:52"),
         ("20190522051500.wav", "2019-05-22T05:15:00"),
+        ("4321.230607123000.wav", "2023-06-07T12:30:00"),
+        ("67416073.201206071230.wav", "2020-12-06T07:12:30"),
+        ("SOCAL_230607_123000.x.wav", "2023-06-07T12:30:00"),
+        ("OWL_000001_2023-06-07_T05-15-00.WAV", "2023-06-07T05:15:00"),
+        ("OWL_23-06-07_T05-15-00.WAV", "2023-06-07T05:15:00"),
+        ("SwiftOne_20230607_051500_-0400.wav", "2023-06-07T05:15:00-04:00"),
+        ("Swift_20230607_051500(+0530).wav", "2023-06-07T05:15:00+05:30"),
+        ("20230607_051500_UTC-4.wav", "2023-06-07T05:15:00-04:00"),
+        ("20230607_051520_900.WAV", "2023-06-07T05:15:20.900000"),
+        ("20230607T051520.25+1000.wav", "2023-06-07T05:15:20.250000+10:00"),
+        ("20230607_051520_0001.wav", "2023-06-07T05:15:20"),
+        ("2023-06-07 at 5.15.00 PM.m4a", "2023-06-07T17:15:00"),
+        ("2023-06-07-birdnet-05:15:00.wav", "2023-06-07T05:15:00"),
+        ("S4A_20190522_051500_07.250s_20190522_051507.wav", "2019-05-22T05:15:07.250000"),
+        ("S4A_20190522_051500_107.250s_20190522_051647.wav", "2019-05-22T05:16:47.250000"),
+        ("20190522_051500Z_67.250s_20190522_051607_x0.1.wav", "2019-05-22T05:16:07.250000+00:00"),
+        ("dawn_07.250s_20190522_051507.wav", "2019-05-22T05:15:07"),
+        ("201206071230.wav", None),
+        ("230607_0001.wav", None),
+        ("991231_120000.wav", None),
         ("19700101_000012.WAV", None),
         ("20230229_120000.wav", None),
         ("20190522_251500.wav", None),
@@ -91,10 +114,46 @@ def test_metadata_after_the_samples(tmp_path, metadata, expected):
     assert iso(wav(tmp_path / "renamed.wav", after=metadata)) == expected
 
 
-def test_a_recorders_metadata_comes_before_the_name_and_an_editors_after(tmp_path):
-    path = tmp_path / "20200502_213005.wav"
-    assert iso(wav(path, audiomoth("21:30:05 02/05/2020 (UTC+2)"))) == "2020-05-02T21:30:05+02:00"
-    assert iso(wav(path, chunk(b"bext", bytes(320) + b"2024-01-0110:00:00"))) == "2020-05-02T21:30:05"
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("name", "fraction"),
+    [("20200502_213005", ""), ("20200502_193005", ""), ("5EADCA3D", ""), ("20200502_213005_250", ".250000")],
+)
+def test_a_name_that_agrees_gains_the_metadatas_zone(tmp_path, name, fraction):
+    path = wav(tmp_path / f"{name}.wav", audiomoth("21:30:05 02/05/2020 (UTC+2)"))
+    assert iso(path) == f"2020-05-02T21:30:05{fraction}+02:00"
+
+
+@pytest.mark.parametrize(
+    ("name", "winner", "expected"),
+    [
+        ("20200502_233005", "name", "2020-05-02T23:30:05"),
+        ("200502_213105", "name", "2020-05-02T21:31:05"),
+        ("020520_213005", "metadata", "2020-05-02T21:30:05+00:00"),
+    ],
+)
+def test_a_name_and_metadata_that_disagree_are_reported(tmp_path, name, winner, expected):
+    with pytest.warns(EarmarkWarning, match=f"metadata says 2020-05-02 21:30:05.*in its {winner} is used"):
+        assert iso(wav(tmp_path / f"{name}.wav", audiomoth("21:30:05 02/05/2020 (UTC)"))) == expected
+
+
+@pytest.mark.parametrize("place", ["before", "after"])
+@pytest.mark.parametrize(
+    ("metadata", "rate"),
+    [
+        (chunk(b"guan", b"GUANO|Version: 1.0\r\nTE:  10\r\nSamplerate: 80000"), 80_000),
+        (chunk(b"guan", b"GUANO|Version: 1.0\nNote: TE: 10\nTE: 1"), 8000),
+        (chunk(b"wamd", wamd(15, b"\x14\0")), 160_000),
+    ],
+    ids=["guano", "direct", "wamd"],
+)
+def test_a_slowed_recording_has_its_true_rate(tmp_path, place, metadata, rate):
+    with AudioReader(wav(tmp_path / "bat.wav", **{place: metadata})) as audio:
+        assert (audio.rate, sum(map(len, audio)), audio.duration_s) == (rate, 100_000, 100_000 / rate)
+
+
+def test_a_recording_whose_rate_was_restored_is_not_sped_up_again():
+    assert Metadata(slowed=10, true_rate=384_000).time_expansion(384_000) == 1
 
 
 def test_a_comment_that_was_carried_into_flac(tmp_path):

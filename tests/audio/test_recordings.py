@@ -1,9 +1,9 @@
 import os
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from sounds import save, scene
 
-from earmark.audio.recordings import find_recordings
+from earmark.audio.recordings import distinct_stems, find_recordings
 
 SHORT = scene((), 0.1)
 
@@ -55,3 +55,8 @@ def test_an_unreadable_subfolder_hides_nothing_else(tmp_path, monkeypatch):
         save(tmp_path / name / "1.wav", SHORT)
     monkeypatch.setattr(os, "scandir", scandir)
     assert found_in(tmp_path) == ["a/1.wav", "b", "c/1.wav"]
+
+
+def test_namesakes_on_two_drives_get_their_drives_letters():
+    paths = ["E:/a.wav", "F:/a.wav", "//nas/sound/a.wav", "F:/b.wav"]
+    assert distinct_stems([PureWindowsPath(path) for path in paths]) == ["E_a", "F_a", "nas_sound_a", "b"]

@@ -13,9 +13,9 @@ import soundfile
 from sounds import RATE, assert_on_beeps, encode, save, scene
 
 import earmark
-from earmark.audio.chunks import read_header
 from earmark.audio.decode import AudioReader
-from earmark.audio.source import Source
+from earmark.audio.repair.chunks import read_header
+from earmark.audio.repair.source import Source
 from earmark.errors import DamageWarning, EarmarkWarning
 
 ONSETS = (3.0, 10.0)

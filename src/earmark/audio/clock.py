@@ -1,59 +1,70 @@
 """When a recording began, by its recorder's clock."""
 
-import os
 import re
-import struct
-from collections.abc import Iterator
+import warnings
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
-from typing import BinaryIO
+
+from earmark.audio.metadata import Metadata, read_metadata
+from earmark.errors import EarmarkWarning
 
 # A recorder whose clock was never set counts from 1970 or 1980.
 YEARS = range(1981, 2100)
-_MOST_BYTES = 1 << 16  # of one piece of metadata
-_MOST_CHUNKS = 100
-_WAMD_TIMESTAMP = 5
+_SECOND = timedelta(seconds=1)
 
-_TIME = r"(?P<hour>\d\d)[-_:.h]?(?P<minute>\d\d)[-_:.m]?(?P<second>\d\d)"
-_DATE = r"(?<!\d)(?P<year>(?:19|20)\d\d)[-_:./]?(?P<month>\d\d)[-_:./]?(?P<day>\d\d)"
-_OFFSET = r"(?P<hours>[-+]\d\d?):?(?P<minutes>\d\d)?"
-_IN_METADATA = re.compile(rf"{_DATE}[T ]?{_TIME}(?P<fraction>\.\d+)?(?:(?P<utc>Z)|{_OFFSET})?")
-# In a name, "-0500" may well be a serial number, so a minus counts only in ISO 8601's own form.
-_IN_NAME = re.compile(
-    rf"{_DATE}(?:(?P<iso>T)|[-_$ ]?){_TIME}(?!\d)"
-    rf"(?:(?P<utc>Z|[-_ ]?UTC)(?![-+]?\d\b|[A-Za-z])|(?=(?(iso)[-+]|\+)[01]\d(?:00|30|45)(?!\d)){_OFFSET})?"
-)
+_MONTH_DAY = r"[-_:./]?(?P<month>\d\d)[-_:./]?(?P<day>\d\d)"
+_DATE = rf"(?<!\d)(?P<year>(?:19|20)\d\d){_MONTH_DAY}"
+_TIME = r"(?P<hour>\d\d|\d(?=[.:]\d\d[.:]))[-_:.h]?(?P<minute>\d\d)[-_:.m]?(?P<second>\d\d)"
+_OFFSET = r"(?P<hours>[-+](?:\d\d|\d(?!\d)))[:_]?(?P<minutes>00|30|45)?"
+_IN_METADATA = re.compile(rf"{_DATE}[T ]?{_TIME}(?:\.(?P<fraction>\d+))? ?(?:(?P<utc>Z)|{_OFFSET})?")
 _AUDIOMOTH = re.compile(
-    rf"Recorded at {_TIME} (?P<day>\d\d)/(?P<month>\d\d)/(?P<year>\d{{4}})"
+    rf"Recorded at {_TIME}(?:\.(?P<fraction>\d+))? (?P<day>\d\d)/(?P<month>\d\d)/(?P<year>\d{{4}})"
     rf"(?: \(UTC(?:{_OFFSET})?\))?(?P<utc> )"
+)
+
+_BETWEEN = r"(?:[-_ ]?(?P<iso>T)|[-_$ .]{0,3}|[-_ ][A-Za-z]+[-_ ](?=\d\d?[.:]))"
+_FRACTION = r"(?:(?:[.,]|_(?=\d{3}(?![\d.])))(?P<fraction>\d{1,9})(?![\d.]*\ds))?"
+# A bare "-0500" may well be a serial number, so a minus counts only where its form shows an offset.
+_ZONE_LEAD = r"[-_ (]?(?:UTC|GMT)|(?:[_ ]?\(|[_ ]|(?=\+)|(?(iso)|(?!)))(?=[-+][01]\d(?:[:_]?(?:00|30|45)|$))"
+_ZONE = rf"(?:(?:{_ZONE_LEAD}){_OFFSET}(?!\d)|(?P<utc>Z|[-_ (]?(?:UTC|GMT))(?![A-Za-z]))?"
+_AFTER_DATE = rf"{_BETWEEN}{_TIME}(?!\d){_FRACTION}(?:[_\s]?(?P<half>[AP])M(?![A-Za-z\d]))?{_ZONE}"
+_IN_NAME = re.compile(_DATE + _AFTER_DATE)
+# Twelve digits that begin with 20 could also be a full year and no seconds, except after a SoundTrap's dot.
+_SHORT_YEAR = re.compile(
+    rf"(?<!\d)(?:(?<=\d\.)|(?!20[0-2]\d[01]\d{{7}}))(?P<year>\d\d){_MONTH_DAY}{_AFTER_DATE}"
 )
 # Early AudioMoths name a file by the seconds since 1970 in hexadecimal. These are 2016 to 2038.
 _HEXADECIMAL = re.compile(r"(?=.*[A-F])(5[7-9A-F]|[67][0-9A-F])[0-9A-F]{6}")
-_GUANO = re.compile(r"^Timestamp: *(.*)", re.MULTILINE)
+_CLIP = re.compile(r"(?P<recording>.+)_(?P<start_s>\d{1,8}\.\d+)s(?P<rest>_.*)?")
 
 
 def start_time(path: str | Path) -> datetime | None:
     """Return the wall-clock time of a recording's first sample, with its zone if known, or else None.
 
-    A field recorder's own metadata comes first, then the file's name. Broadcast WAV's time is last,
-    since editors set it too. The time at which the file was last changed is never used.
+    It comes from the file's name and its metadata. If they disagree, an `EarmarkWarning` says so and the name
+    counts, since programs that trim or split a file give each piece its own name and the whole's metadata.
+    The time at which the file was last changed is never used.
     """
-    path = Path(path)
-    pieces: dict[bytes, bytes] = {}
+    path, metadata = Path(path), Metadata()
     if path.is_file():  # a pipe must not be read twice
         with path.open("rb") as file:
-            head = file.read(_MOST_BYTES)
-            pieces = dict(_chunks(file)) if head[8:12] == b"WAVE" else {b"LIST": head}
-    text = {name: piece.decode("latin-1") for name, piece in pieces.items()}
-    guano = _GUANO.search(text.get(b"guan", ""))
-    return (
-        _parsed(_AUDIOMOTH.search(text.get(b"LIST", "")))
-        or _parsed(guano and _IN_METADATA.match(guano[1]))
-        or _parsed(_IN_METADATA.match(_wamd_timestamp(pieces.get(b"wamd", b""))))
-        or _from_name(path.stem)
-        or _parsed(_IN_METADATA.match(text.get(b"bext", "")[320:338]))
+            metadata = read_metadata(file)
+    named, stated = _from_name(path.stem), _from_metadata(metadata)
+    if not (named and stated):
+        return named or stated
+    if (lead := _lead(named, stated)) is not None:
+        return stated if stated.microsecond else stated + lead
+    # Six digits may have the day first, or be no date, so they overrule only a time that is near.
+    far = abs(named.date() - stated.date()) > timedelta(days=7)
+    doubtful = far and not _IN_NAME.search(path.stem)
+    warnings.warn(
+        f"{path}: its name says that it starts at {named.isoformat(' ')} and its metadata says "
+        f"{stated.isoformat(' ')}; the time in its {'metadata' if doubtful else 'name'} is used",
+        EarmarkWarning,
+        stacklevel=2,
     )
+    return stated if doubtful else named
 
 
 def time_text(start: datetime | None, seconds: float = 0) -> str:
@@ -63,49 +74,51 @@ def time_text(start: datetime | None, seconds: float = 0) -> str:
     return (start + timedelta(milliseconds=round(1000 * seconds))).isoformat(timespec="milliseconds")
 
 
+def _lead(one: datetime, other: datetime) -> timedelta | None:
+    """How far `one` is ahead, if the two are within a second. Without a zone it may be local time or UTC."""
+    if one.tzinfo and other.tzinfo:
+        readings = [one]
+    else:
+        readings = [one.replace(tzinfo=zone) for zone in (other.tzinfo, other.tzinfo and UTC)]
+    return next((each - other for each in readings if abs(each - other) < _SECOND), None)
+
+
+def _from_metadata(metadata: Metadata) -> datetime | None:
+    stamps = map(_IN_METADATA.match, (*metadata.timestamps, metadata.origination))
+    return next(filter(None, map(_parsed, (_AUDIOMOTH.search(metadata.comment), *stamps))), None)
+
+
 def _from_name(stem: str) -> datetime | None:
+    if clip := _CLIP.fullmatch(stem):
+        # A clip is named after its recording, its start in that, and its own time to the second.
+        own, whole = _from_name(clip["rest"] or ""), _from_name(clip["recording"])
+        exact = whole and whole + timedelta(seconds=float(clip["start_s"]))
+        if own:
+            return exact if exact and _lead(own, exact) is not None else own
+        if not clip["rest"] and not _HEXADECIMAL.fullmatch(clip["recording"]):
+            return whole  # another program's, whose seconds may as well be a length
     if _HEXADECIMAL.fullmatch(stem):
         return datetime.fromtimestamp(int(stem, 16), UTC)
-    return next(filter(None, map(_parsed, _IN_NAME.finditer(stem))), None)
+    matches = list(_IN_NAME.finditer(stem)) or _SHORT_YEAR.finditer(stem)
+    return next(filter(None, map(_parsed, matches)), None)
 
 
 def _parsed(match: re.Match[str] | None) -> datetime | None:
-    if match is None or int(match["year"]) not in YEARS:
+    if match is None:
         return None
+    year, month, day, hour, minute, second = map(
+        int, match.group("year", "month", "day", "hour", "minute", "second")
+    )
+    if len(match["year"]) == 2 and 2000 < 2000 + year <= datetime.now(UTC).year:
+        year += 2000
+    if year not in YEARS:
+        return None
+    if (half := match.groupdict().get("half")) and hour <= 12:
+        hour = hour % 12 + 12 * (half == "P")
     with suppress(ValueError):  # digits that are no date
         zone = UTC if match["utc"] else None
-        if match["hours"]:
-            sign = match["hours"][0]
-            zone = timezone(
-                timedelta(hours=int(match["hours"]), minutes=int(sign + (match["minutes"] or "0")))
-            )
-        year, month, day, hour, minute, second = map(
-            int, match.group("year", "month", "day", "hour", "minute", "second")
-        )
-        fraction = timedelta(seconds=float(match.groupdict().get("fraction") or 0))
+        if hours := match["hours"]:
+            zone = timezone(timedelta(hours=int(hours), minutes=int(hours[0] + (match["minutes"] or "0"))))
+        fraction = timedelta(seconds=float(f"0.{match['fraction'] or 0}"))
         return datetime(year, month, day, hour, minute, second, tzinfo=zone) + fraction
     return None
-
-
-def _chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
-    """Yield the name and the beginning of each of a WAV file's chunks. Many recorders write theirs last."""
-    file.seek(12)
-    for _ in range(_MOST_CHUNKS):
-        if len(header := file.read(8)) < 8:
-            return
-        name, size = struct.unpack("<4sI", header)
-        content = b"" if name == b"data" else file.read(min(size, _MOST_BYTES))
-        if not content.startswith(b"adtl"):  # a second LIST, of cue labels
-            yield name, content
-        file.seek(size + size % 2 - len(content), os.SEEK_CUR)
-
-
-def _wamd_timestamp(chunk: bytes) -> str:
-    """Wildlife Acoustics' chunk is a run of fields, each with a 16-bit number and a 32-bit length."""
-    at = 0
-    while at + 6 <= len(chunk):
-        number, size = struct.unpack_from("<HI", chunk, at)
-        if number == _WAMD_TIMESTAMP:
-            return chunk[at + 6 : at + 6 + size].decode("latin-1")
-        at += 6 + size
-    return ""

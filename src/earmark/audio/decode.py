@@ -17,17 +17,17 @@ import numpy as np
 import soxr
 
 from earmark.audio.gaps import Gap
-from earmark.audio.parts import read_parts
 from earmark.audio.pieces import (
     CUT_OFF,
     UNKNOWN_ENCODING,
+    Block,
     Break,
     Remark,
-    Sound,
     block_frames,
     open_container,
 )
-from earmark.audio.source import Source
+from earmark.audio.repair.parts import read_parts
+from earmark.audio.repair.source import Source
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning, naming
 
 STDIN = "-"
@@ -45,6 +45,8 @@ class AudioReader:
 
     Use it in a `with` statement, and iterate over it once for float32 `(frames, channels)` blocks.
     `name` stands for the path in messages, and `report` is told what fraction has been read.
+
+    A file that states its time expansion has its true `rate`, so that seconds and hertz are those of life.
 
     Where sound is missing the blocks hold zeros, and `gaps` lists the place. A file that is cut off or
     damaged gives what it holds. At the end, each of `notes` is an `EarmarkWarning`, and each of `damage`
@@ -71,18 +73,20 @@ class AudioReader:
                 self._unreadable += ", or an MP4 or M4A that can only be read as a file"
             if not self._source.peek(1):
                 raise EarmarkError("the file is empty")
+            metadata = self._source.metadata()
             pieces: Any = read_parts(self._source)
             stack.callback(pieces.close)
             opening = []
             for piece in pieces:
                 opening.append(piece)
-                if isinstance(piece, Sound):
+                if isinstance(piece, Block):
                     break
             else:
                 raise EarmarkError("cut off before its sound begins" if opening else "holds no samples")
-            self.rate, self.sample_format = piece.rate, piece.sample_format
-            self.channels = piece.samples.shape[1]
-            self._pieces = chain(opening, pieces)
+            self._expansion = metadata.time_expansion(piece.rate)
+            self.rate, self.sample_format = round(piece.rate * self._expansion), piece.sample_format
+            self.channels = piece.raw.shape[1]
+            self._pieces = (_sped_up(piece, self._expansion) for piece in chain(opening, pieces))
             self._stack = stack.pop_all()
 
     @cached_property
@@ -91,7 +95,7 @@ class AudioReader:
         if self.live or self._path == STDIN:
             return None
         with suppress(av.FFmpegError), _open(self._path) as file, open_container(file) as container:
-            return (container.duration or 0) / av.time_base or None
+            return (container.duration or 0) / av.time_base / self._expansion or None
         return None
 
     def __enter__(self) -> Self:
@@ -142,8 +146,8 @@ class AudioReader:
         """Yield all of the file at the rate and with the channels of its start."""
         form, resampler = (self.rate, self.channels), None
         for piece in self._until_unreadable():
-            changed = isinstance(piece, Sound) and form != (piece.rate, piece.samples.shape[1])
-            if resampler and (changed or not isinstance(piece, Sound)):
+            changed = isinstance(piece, Block) and form != (piece.rate, piece.raw.shape[1])
+            if resampler and (changed or not isinstance(piece, Block)):
                 yield resampler.resample_chunk(np.empty((0, self.channels), np.float32), last=True)
                 resampler = None
             if isinstance(piece, Break):
@@ -152,16 +156,16 @@ class AudioReader:
                 self._remark(piece)
             elif piece is not None:
                 if changed:
-                    form = piece.rate, piece.samples.shape[1]
+                    form = piece.rate, piece.raw.shape[1]
                     yield from self._gap(Break(0, "seam"))
                     self._remark(Remark(_change(form, (self.rate, self.channels))))
-                block = _with_channels(piece.samples, self.channels)
+                block = _with_channels(piece.samples(), self.channels)
                 if piece.rate != self.rate:
                     resampler = resampler or soxr.ResampleStream(piece.rate, self.rate, self.channels)
                     block = resampler.resample_chunk(np.ascontiguousarray(block))
                 yield block
 
-    def _until_unreadable(self) -> Iterator[Sound | Break | Remark | None]:
+    def _until_unreadable(self) -> Iterator[Block | Break | Remark | None]:
         try:
             yield from self._pieces
         except av.FFmpegError:
@@ -220,6 +224,14 @@ def _open(path: str | Path) -> io.FileIO:
     with ExitStack() as stack:
         file = sys.stdin if path == STDIN else stack.enter_context(Path(path).open("rb"))
         return io.FileIO(os.dup(file.fileno()))
+
+
+def _sped_up(piece: Any, factor: float) -> Block | Break | Remark:
+    if isinstance(piece, Block):
+        return piece._replace(rate=round(piece.rate * factor))
+    if isinstance(piece, Break):
+        return piece._replace(missing_s=piece.missing_s / factor, blur_s=piece.blur_s / factor)
+    return piece
 
 
 def _with_channels(samples: np.ndarray, channels: int) -> np.ndarray:

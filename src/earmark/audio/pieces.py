@@ -20,22 +20,25 @@ _LOCAL_ONLY = {"protocol_whitelist": "none"}
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 
-class Sound(NamedTuple):
-    samples: np.ndarray  # float32 (frames, channels)
+class Block(NamedTuple):
+    raw: np.ndarray  # (frames, channels), of the decoder's own type
     rate: int
     sample_format: str
 
     @classmethod
-    def of(cls, frame: Any) -> "Sound":
+    def of(cls, frame: Any) -> "Block":
         raw = frame.to_ndarray()
         raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
-        if raw.dtype.kind == "f":
-            samples = raw.astype(np.float32, copy=False)
-        else:
-            samples = np.multiply(raw, 2.0 ** (1 - 8 * raw.itemsize), dtype=np.float32)
-            if raw.dtype.kind == "u":
-                samples -= 1
-        return cls(samples, frame.sample_rate, frame.format.packed.name)
+        return cls(raw, frame.sample_rate, frame.format.packed.name)
+
+    def samples(self) -> np.ndarray:
+        """Return float32 `(frames, channels)`, with full scale at 1."""
+        if self.raw.dtype.kind == "f":
+            return self.raw.astype(np.float32, copy=False)
+        samples = np.multiply(self.raw, 2.0 ** (1 - 8 * self.raw.itemsize), dtype=np.float32)
+        if self.raw.dtype.kind == "u":
+            samples -= 1
+        return samples
 
 
 class Break(NamedTuple):
@@ -54,7 +57,8 @@ class Remark(NamedTuple):
 
 
 CUT_OFF = Remark("cut off or damaged: only {at:.1f} s of it can be read", damage=True)
-Pieces = Iterator[Sound | Break | Remark]
+# Bytes are a lossy codec's packets, for a caller that asked not to have them decoded.
+Pieces = Iterator[Block | Break | Remark | bytes]
 
 
 def block_frames(rate: int, channels: int) -> int:

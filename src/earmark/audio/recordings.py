@@ -5,7 +5,8 @@ import re
 import stat
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from itertools import takewhile
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from earmark.audio.decode import STDIN, AudioReader
@@ -57,7 +58,8 @@ def find_recordings(paths: Sequence[str], *, skip: Path | None = None) -> list[R
         raise EarmarkError("no audio files in these folders")
     alone = len(paths) == 1 and not _is_folder(paths[0])
     found = list(files.values())
-    return [Recording(path, stem, alone) for path, stem in zip(found, _distinct_stems(found), strict=True)]
+    stems = distinct_stems([Path(os.path.abspath(path)) for path in found])  # noqa: PTH100 (links keep their names)
+    return [Recording(path, stem, alone) for path, stem in zip(found, stems, strict=True)]
 
 
 def _audio_within(folder: str, skip: Path | None) -> Iterator[str]:
@@ -103,14 +105,19 @@ def _may_be_audio(path: Path) -> bool:
         return False
 
 
-def _distinct_stems(paths: list[str]) -> list[str]:
-    """Each file's stem, lengthened by its ending, or else its folders, only where it has a namesake."""
-    full = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their own names)
-    root = os.path.commonpath([path.parent for path in full])
+def distinct_stems(full: Sequence[PurePath]) -> list[str]:
+    """Each file's stem, lengthened by its folders, or else its ending, only where it has a namesake."""
+    # By parts, since files on two drives have no folder in common.
+    levels = zip(*(path.parent.parts for path in full), strict=False)
+    shared = sum(1 for _ in takewhile(lambda parts: len(set(parts)) == 1, levels))
+    folders = [
+        [re.sub(r"[:\\/?]+", "_", part).strip("_") for part in path.parent.parts[shared:]] for path in full
+    ]
     stems = [path.stem for path in full]
+    placed = ["_".join((*parts, stem)) for parts, stem in zip(folders, stems, strict=True)]
     longer = (
-        ["_".join((*path.parent.relative_to(root).parts, path.stem)) for path in full],
-        ["_".join((*path.parent.relative_to(root).parts, path.stem, path.suffix[1:])) for path in full],
+        placed,
+        [f"{stem}_{path.suffix[1:]}" for stem, path in zip(placed, full, strict=True)],
         [f"{path.stem}_{number}" for number, path in enumerate(full, 1)],
     )
     for choices in longer:

@@ -1,4 +1,4 @@
-"""The bytes of a file or a pipe, read forwards, and the marks at which one file ends and another begins."""
+"""The bytes of a file or a pipe, read forwards, and the signatures with which files and tags begin."""
 
 import io
 import os
@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark.audio.metadata import Metadata, read_metadata
+
 ID3V1_BYTES = 128  # the old tag at the end of a file, which begins with TAG
-_LONGEST_MARK = 48
+_LONGEST_SIGNATURE = 48
 
 
-class Mark(NamedTuple):
+class Signature(NamedTuple):
     """Bytes that sound does not hold by chance. `key` is quick to find, at most `lead` bytes into them."""
 
     key: bytes
@@ -26,37 +28,41 @@ class Mark(NamedTuple):
         at = -1
         while (at := data.find(self.key, at + 1)) >= 0:
             pattern = re.compile(self.pattern, re.DOTALL)
-            if match := pattern.search(data, max(at - self.lead, 0), at + _LONGEST_MARK):
+            if match := pattern.search(data, max(at - self.lead, 0), at + _LONGEST_SIGNATURE):
                 return match.start()
         return len(data)
 
 
-WAV = Mark(b"WAVE", rb"(?:RIF[FX]|RF64|BW64)....WAVE", 8)
-W64 = Mark(b"riff.", rb"riff\.\x91\xcf\x11")
-AIFF = Mark(b"AIF", rb"FORM....AIF[FC]", 8)
-CAF = Mark(b"caff", rb"caff\0\x01\0\0")
-AU = Mark(b".snd", rb"\.snd\0\0.{6}\0\0\0")
-FLAC = Mark(b"fLaC", rb"fLaC[\0\x80]\0\0\x22")
-OGG = Mark(b"OggS\0\x02", rb"OggS\0\x02")
-ID3 = Mark(b"ID3", rb"ID3[\x02-\x04]\0[\0\x10\x20\x40\x80][\0-\x0f][\0-\x7f]{3}(?:[A-Z][A-Z0-9]{2}|\0\0\0)")
-APE = Mark(b"APETAGEX", rb"APETAGEX")
+WAV = Signature(b"WAVE", rb"(?:RIF[FX]|RF64|BW64)....WAVE", 8)
+W64 = Signature(b"riff.", rb"riff\.\x91\xcf\x11")
+AIFF = Signature(b"AIF", rb"FORM....AIF[FC]", 8)
+CAF = Signature(b"caff", rb"caff\0\x01\0\0")
+AU = Signature(b".snd", rb"\.snd\0\0.{6}\0\0\0")
+FLAC = Signature(b"fLaC", rb"fLaC[\0\x80]\0\0\x22")
+OGG = Signature(b"OggS\0\x02", rb"OggS\0\x02")
+ID3 = Signature(
+    b"ID3", rb"ID3[\x02-\x04]\0[\0\x10\x20\x40\x80][\0-\x0f][\0-\x7f]{3}(?:[A-Z][A-Z0-9]{2}|\0\0\0)"
+)
+APE = Signature(b"APETAGEX", rb"APETAGEX")
 # The frame of an MP3 that holds no sound, and counts those that follow.
-XING, INFO = (Mark(key, rb"\xff[\xe2-\xfb]..(?:..)?\0{7,32}" + key, 38) for key in (b"Xing", b"Info"))
-MP4 = Mark(b"ftyp", rb"\0\0\0.ftyp", 4)
-ADTS = Mark(b"\xff", rb"\xff[\xf0\xf1\xf8\xf9]")  # a frame of raw AAC
+XING, INFO = (Signature(key, rb"\xff[\xe2-\xfb]..(?:..)?\0{7,32}" + key, 38) for key in (b"Xing", b"Info"))
+MP4 = Signature(b"ftyp", rb"\0\0\0.ftyp", 4)
+ADTS = Signature(b"\xff", rb"\xff[\xf0\xf1\xf8\xf9]")  # a frame of raw AAC
 FILE_STARTS = (MP4, WAV, W64, AIFF, CAF, AU, FLAC, OGG, ID3, XING, INFO)
 
 
-def first_mark(data: bytes, marks: Sequence[Mark]) -> int:
-    """Return where the first of these marks begins, or else the length of `data`."""
-    if marks and len(data) > 1 << 13:
+def first_signature(data: bytes, signatures: Sequence[Signature]) -> int:
+    """Return where the first of these signatures begins, or else the length of `data`."""
+    if signatures and len(data) > 1 << 13:
         # Every key begins with three bytes of text. One pass for those is quicker than a search for each key.
         values = np.frombuffer(data, np.uint8)
         text = values - np.uint8(ord(".")) <= ord("z") - ord(".")
         at = np.flatnonzero(text[:-2] & text[1:-1] & text[2:])
         triples = (values[at].astype(np.int32) << 8 | values[at + 1]) << 8 | values[at + 2]
-        marks = [mark for mark in marks if (triples == int.from_bytes(mark.key[:3])).any()]
-    return min((mark.find(data) for mark in marks), default=len(data))
+        signatures = [
+            signature for signature in signatures if (triples == int.from_bytes(signature.key[:3])).any()
+        ]
+    return min((signature.find(data) for signature in signatures), default=len(data))
 
 
 class Source:
@@ -72,6 +78,16 @@ class Source:
     def fraction_read(self) -> float:
         return min((self.file.tell() - self._origin) / self.size, 1) if self.size else 0
 
+    def metadata(self) -> Metadata:
+        """Of a pipe, only what precedes the samples can be known."""
+        if not self.live:
+            return read_metadata(self.file)
+        self.peek(_LONGEST_SIGNATURE)
+        while self.begins(WAV) and b"data" not in self._ahead and len(self._ahead) < 1 << 16:
+            if self._fill(len(self._ahead) + 1, 1 << 16):
+                break
+        return read_metadata(io.BytesIO(self._ahead))
+
     def peek(self, count: int) -> bytes:
         """Return the next `count` bytes, or all that are left, without moving on."""
         self._fill(count, count)
@@ -82,12 +98,12 @@ class Source:
         self.file.seek(self._origin + self.position + distance)
         return self.file.read(count)
 
-    def read(self, most: int, *, least: int = 1, until: Sequence[Mark] = ()) -> bytes:
-        """Return up to `most` bytes, waiting for `least`. There are none at the end or at a mark."""
-        spare = 2 * _LONGEST_MARK if until else 0
+    def read(self, most: int, *, least: int = 1, until: Sequence[Signature] = ()) -> bytes:
+        """Return up to `most` bytes, waiting for `least`. There are none at the end or at a signature."""
+        spare = 2 * _LONGEST_SIGNATURE if until else 0
         ended = self._fill(min(least, most) + spare, most + spare)
         window = self._ahead[: most + spare]
-        count = min(most, len(window) - (0 if ended else spare), first_mark(window, until))
+        count = min(most, len(window) - (0 if ended else spare), first_signature(window, until))
         data, self._ahead = self._ahead[:count], self._ahead[count:]
         self.position += count
         return data
@@ -96,9 +112,9 @@ class Source:
         while count > 0 and (data := self.read(min(count, 1 << 20))):
             count -= len(data)
 
-    def begins(self, *marks: Mark) -> bool:
-        head = self.peek(_LONGEST_MARK)
-        return any(mark.begins(head) for mark in marks)
+    def begins(self, *signatures: Signature) -> bool:
+        head = self.peek(_LONGEST_SIGNATURE)
+        return any(signature.begins(head) for signature in signatures)
 
     def blank(self, start: int, count: int) -> None:
         """Let bytes that have been peeked at read as zeros."""
@@ -153,8 +169,8 @@ class Part:
 
     _KEPT = 1 << 16
 
-    def __init__(self, source: Source, until: Sequence[Mark], head: int) -> None:
-        """Its own marks lie within the first `head` bytes."""
+    def __init__(self, source: Source, until: Sequence[Signature], head: int) -> None:
+        """Its own signatures lie within the first `head` bytes."""
         self._source, self._until = source, until
         self._body = source.position + head
         self.tail = b""

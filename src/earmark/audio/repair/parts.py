@@ -5,11 +5,11 @@ from typing import Any
 
 import av
 
-from earmark.audio.chunks import read_header, riff_is_cut
-from earmark.audio.packets import Track
-from earmark.audio.pcm import Samples
-from earmark.audio.pieces import CUT_OFF, Break, Pieces, Remark, Sound, open_container
-from earmark.audio.source import (
+from earmark.audio.pieces import CUT_OFF, Block, Break, Pieces, Remark, open_container
+from earmark.audio.repair.chunks import read_header, riff_is_cut
+from earmark.audio.repair.packets import Track
+from earmark.audio.repair.pcm import Samples
+from earmark.audio.repair.source import (
     ADTS,
     APE,
     FILE_STARTS,
@@ -21,29 +21,29 @@ from earmark.audio.source import (
     OGG,
     WAV,
     XING,
-    Mark,
     Part,
+    Signature,
     Source,
 )
 from earmark.errors import EarmarkError
 
-_MPEG = Mark(b"\xff", rb"\xff[\xe2-\xff][^\xff]")
-_ID3V1 = Mark(b"TAG", rb"TAG")
+_MPEG = Signature(b"\xff", rb"\xff[\xe2-\xff][^\xff]")
+_ID3V1 = Signature(b"TAG", rb"TAG")
 _XING_BYTES = re.compile(rb".{13,38}(?:Xing|Info)\0\0\0[\x03\x07\x0b\x0f]....(....)", re.DOTALL)
 # What a lossy encoder adds at the ends of a file.
 _CODEC_EDGE_S = 0.08
 _UNREAD = Remark("damaged: what was joined on at {at:.1f} s cannot be read", damage=True)
 
 
-def read_parts(source: Source) -> Pieces:
+def read_parts(source: Source, *, decode_lossy: bool = True) -> Pieces:
     _skip_tags(source)
-    yield from _part(source)
+    yield from _part(source, decode_lossy)
     while _find_next(source):
         start, certain = source.position, not source.begins(_MPEG)
         seam = [Break(0, "seam", _CODEC_EDGE_S if source.begins(_MPEG, OGG, MP4) else 0)]
         try:
-            for piece in _part(source):
-                if seam and isinstance(piece, Sound):
+            for piece in _part(source, decode_lossy):
+                if seam and isinstance(piece, Block):
                     yield seam.pop()
                 yield piece
         except (av.FFmpegError, EarmarkError):
@@ -52,9 +52,9 @@ def read_parts(source: Source) -> Pieces:
         source.skip(source.position == start)
 
 
-def _part(source: Source) -> Pieces:
+def _part(source: Source, decode_lossy: bool) -> Pieces:
     header = read_header(source)
-    if header and (samples := Samples.of(source, header)):
+    if header and (samples := Samples.of(source, header, decode_lossy=decode_lossy)):
         yield from samples
         return
     part: Any
@@ -75,7 +75,8 @@ def _part(source: Source) -> Pieces:
         cut, left = riff_is_cut(source), source.size - source.position
         part = source.detach(_mp4_length(source, left) if source.begins(MP4) else left)
     with open_container(part, live=source.live, format=format) as container:
-        yield from Track(container, live=source.live)
+        track = Track(container, live=source.live)
+        yield from track if decode_lossy or track.lossless else track.packets()
     if cut or (ogg and _ends_within_page(part.tail)):
         yield CUT_OFF
 
@@ -91,10 +92,10 @@ def _mp4_length(source: Source, left: int) -> int:
 
 
 def _ends_within_page(tail: bytes) -> bool:
-    """After its mark, an Ogg page has 21 bytes of header, a count of segments, their sizes, and them."""
-    _, mark, page = tail.rpartition(b"OggS\0")
+    """After its signature, an Ogg page has 21 bytes of header, a count of segments, their sizes, and them."""
+    _, signature, page = tail.rpartition(b"OggS\0")
     segments = sum(page[21:22])
-    return bool(mark) and len(page) < 22 + segments + sum(page[22 : 22 + segments])
+    return bool(signature) and len(page) < 22 + segments + sum(page[22 : 22 + segments])
 
 
 def _ogg_head(source: Source) -> int:

@@ -12,14 +12,14 @@ from earmark.audio.pieces import (
     CUT_OFF,
     LIVE_BLOCK_S,
     LONGEST_GAP_S,
+    Block,
     Break,
     Pieces,
     Remark,
-    Sound,
     block_frames,
     sound_track,
 )
-from earmark.audio.source import ADTS, ID3V1_BYTES
+from earmark.audio.repair.source import ADTS, ID3V1_BYTES
 
 # Encoders pad and trim.
 SLACK_S = 0.1
@@ -50,6 +50,17 @@ class Track:
         self._origin = self._clock = self._offset = 0.0
         self._spoilt = False  # since the latest good frame
         self._last_samples = self._most_samples = 0
+
+    @property
+    def lossless(self) -> bool:
+        codec = self._track.codec_context.codec
+        return codec.name.startswith("pcm_") or codec.name in ("flac", "alac")
+
+    def packets(self) -> Iterator[bytes]:
+        """Yield the sound as it is stored, without any tag or padding that FFmpeg takes for a packet."""
+        for packet in map(bytes, self._container.demux(self._track)):
+            if self._kind not in _UNSTAMPED or not _TAGS.match(packet):
+                yield packet if packet.strip(b"\0") else b""
 
     def __iter__(self) -> Pieces:
         while (frame := self._ahead.popleft() if self._ahead else next(self._frames, None)) is not None:
@@ -177,7 +188,7 @@ class Track:
 
     def _flushed(self) -> Pieces:
         if self._waiting.samples:
-            yield Sound.of(self._waiting.read())
+            yield Block.of(self._waiting.read())
 
     def _cut_off(self) -> bool:
         """FFmpeg reads most cut-off files to the cut without a word."""

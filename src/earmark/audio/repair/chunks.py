@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from earmark.audio.source import AIFF, AU, CAF, W64, WAV, Source
+from earmark.audio.repair.source import AIFF, AU, CAF, W64, WAV, Source
 
 # Some writers miscount by a few bytes.
 SLACK_BYTES = 64
@@ -63,7 +63,7 @@ def read_header(source: Source) -> Header | None:
         content = source.peek(min(start, _LONGEST_HEADER))
         content = content[:8] + b"\xff" * 4 + content[12:]
         return Header(_WAV._replace(format="au"), len(content), content, _claim(size))
-    container = next((each for mark, each in _CONTAINERS.items() if source.begins(mark)), None)
+    container = next((each for signature, each in _CONTAINERS.items() if source.begins(signature)), None)
     if container is None:
         return None
     if source.peek(4) == b"RIFX":

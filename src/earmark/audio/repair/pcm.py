@@ -10,21 +10,21 @@ from typing import Any
 import av
 import numpy as np
 
-from earmark.audio.chunks import SLACK_BYTES, Header
 from earmark.audio.pieces import (
     BLOCK_SAMPLES,
     CUT_OFF,
     LIVE_BLOCK_S,
     LONGEST_GAP_S,
+    Block,
     Break,
     Pieces,
     Remark,
-    Sound,
     block_frames,
     open_container,
     sound_track,
 )
-from earmark.audio.source import (
+from earmark.audio.repair.chunks import SLACK_BYTES, Header
+from earmark.audio.repair.source import (
     AIFF,
     APE,
     AU,
@@ -34,17 +34,17 @@ from earmark.audio.source import (
     ID3V1_BYTES,
     W64,
     WAV,
-    Mark,
+    Signature,
     Source,
-    first_mark,
+    first_signature,
 )
 
 _FILES = (WAV, W64, AIFF, CAF, AU, FLAC)
 _ENDS = (
     *_FILES,
     APE,
-    Mark(b"LIST", rb"LIST...\0(?:INFO|adtl)"),
-    Mark(b"ID3", rb"(?:(?:id3|ID3) ....)?" + ID3.pattern, 8),
+    Signature(b"LIST", rb"LIST...\0(?:INFO|adtl)"),
+    Signature(b"ID3", rb"(?:(?:id3|ID3) ....)?" + ID3.pattern, 8),
 )
 _STALE = Remark("its header counts only the first {at:.1f} s; the rest was read too")
 _JUNK_WINDOW, _JUNK_LEVEL = 256, 0.2
@@ -54,7 +54,7 @@ _MOTH_BYTES = 512
 class Samples:
     """One file's samples, decoded by FFmpeg from the bytes that prove to be sound."""
 
-    def __init__(self, source: Source, header: Header, decoder: Any) -> None:
+    def __init__(self, source: Source, header: Header, decoder: Any, decode_lossy: bool) -> None:
         self._source, self._header, self._decoder = source, header, decoder
         self._plain = decoder.name.startswith("pcm_")
         bits = re.search(r"\d+", decoder.name)
@@ -64,10 +64,11 @@ class Samples:
         channels = decoder.layout.nb_channels
         block_bytes = block_frames(decoder.sample_rate, channels) * channels * width
         self._most = max(block_bytes // self._unit, 1) * self._unit
-        self._latest = np.zeros((0, 1), np.float32)
+        self._latest: Block | None = None
+        self._decode = self._plain or decode_lossy
 
     @classmethod
-    def of(cls, source: Source, header: Header) -> "Samples | None":
+    def of(cls, source: Source, header: Header, *, decode_lossy: bool) -> "Samples | None":
         """Return None if the samples are compressed in packets that only FFmpeg can tell apart."""
         pipe = SimpleNamespace(read=io.BytesIO(header.content + bytes(1 << 14)).read)
         try:
@@ -84,7 +85,7 @@ class Samples:
                 else:
                     decoder = found
                 decoder.open(strict=False)
-                return cls(source, header, decoder)
+                return cls(source, header, decoder, decode_lossy)
         except av.FFmpegError:
             return None
 
@@ -126,7 +127,7 @@ class Samples:
                     yield _STALE
                 yield data
 
-    def _read(self, count: float, until: tuple[Mark, ...]) -> Iterator[bytes]:
+    def _read(self, count: float, until: tuple[Signature, ...]) -> Iterator[bytes]:
         source = self._source
         least = max(round(LIVE_BLOCK_S * self._second), 1) if source.live else self._most
         while count > 0:
@@ -146,26 +147,26 @@ class Samples:
         return len(following) <= SLACK_BYTES or any(
             self._header.container.is_chunk(head, room)
             or (head.startswith(b"TAG") and len(head) <= ID3V1_BYTES)
-            or any(mark.begins(head) for mark in _ENDS)
+            or any(signature.begins(head) for signature in _ENDS)
             for head in (following, following[pad:])
         )
 
     def _junk(self) -> bool:
         """Whether what follows is text, or would be a roar from end to end, unlike the sound before it."""
         data = self._source.peek(min(2 * self._second, 1 << 22))
-        data = data[-(self._header.claimed or 0) % self._unit : first_mark(data, _ENDS)]
-        if not self._plain or not self._latest.size or not data.strip(b"\0"):
+        data = data[-(self._header.claimed or 0) % self._unit : first_signature(data, _ENDS)]
+        if not self._plain or not self._latest or not data.strip(b"\0"):
             return False
         if re.fullmatch(rb"[\s -~]+", data.strip(b"\0")):
             return True
         sounds = list(self._decoded(data[: len(data) - len(data) % self._unit]))
-        samples = sounds[0].samples.ravel() if sounds else np.zeros(1)
+        samples = sounds[0].samples().ravel() if sounds else np.zeros(1)
         with np.errstate(all="ignore"):
             if not np.abs(samples).max() < 1e10:
                 return True
         windows = np.array_split(samples, max(len(samples) // _JUNK_WINDOW, 1))
         levels = [np.abs(each[each != 0]).mean() for each in windows if each.any()]
-        before = np.abs(self._latest[-_JUNK_WINDOW:]).mean()
+        before = np.abs(self._latest.samples()[-_JUNK_WINDOW:]).mean()
         return bool(min(levels, default=0) > max(_JUNK_LEVEL, 2 * before))
 
     def _expanded(self, data: bytes, first: int) -> Pieces:
@@ -181,17 +182,20 @@ class Samples:
                 done = first + (int(index) + 1) * _MOTH_BYTES
         yield from self._sounds(data[done:])
 
-    def _sounds(self, data: bytes) -> Iterator[Sound]:
+    def _sounds(self, data: bytes) -> Pieces:
+        if not self._decode:
+            yield data
+            return
         for sound in self._decoded(data):
-            self._latest = sound.samples
+            self._latest = sound
             yield sound
 
-    def _decoded(self, data: bytes) -> Iterator[Sound]:
+    def _decoded(self, data: bytes) -> Iterator[Block]:
         size = max(len(data), 1) if self._plain else self._unit
         packets = (av.Packet(data[at : at + size]) for at in range(0, len(data), size))
-        sounds = [Sound.of(frame) for packet in packets for frame in self._decoder.decode(packet)]
+        sounds = [Block.of(frame) for packet in packets for frame in self._decoder.decode(packet)]
         if len(sounds) > 1:
-            sounds = [sounds[0]._replace(samples=np.concatenate([each.samples for each in sounds]))]
+            sounds = [sounds[0]._replace(raw=np.concatenate([each.raw for each in sounds]))]
         yield from sounds
 
 

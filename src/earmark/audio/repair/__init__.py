@@ -1,0 +1,1 @@
+"""Reading what FFmpeg alone gets wrong: damaged, joined, triggered and piped files, and videos."""
