@@ -24,7 +24,9 @@ SPY = """
     };
 """
 # On a busy computer any request may be slow, so this listener goes on after a wait unless a test says not to.
-PATIENT = """setInterval(() => window.away || document.querySelector("#back button")?.click(), 100);"""
+PATIENT = """
+    setInterval(() => window.away || document.querySelector("#back:not([hidden]) button")?.click(), 100);
+"""
 
 
 def sign_in(page, address, listener):

@@ -86,8 +86,8 @@ def _psychopy_responses(rows: pd.DataFrame, right: pd.Series) -> pd.Series:
         return _keys_pressed(keys.assign(response=rows["response"]))
     raise EarmarkError(
         f"{rows.index[0]}: the column response {doubt}, so it may be the answer key. Which column holds the "
-        f"listener's answers? Name it answer.keys, with yes or no for each key, and remove any other "
-        "that is named response"
+        "listener's answers? Name it answer.keys, give it yes or no in every trial, and remove any column "
+        "response that is left"
     )
 
 
