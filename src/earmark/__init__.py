@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from earmark.errors import DamageWarning as DamageWarning
     from earmark.errors import EarmarkError as EarmarkError
     from earmark.errors import EarmarkWarning as EarmarkWarning
+    from earmark.events.plot import plot as plot
     from earmark.events.results import events as events
     from earmark.hearing.api import cochleagram as cochleagram
     from earmark.labels.files import read_labels as read_labels
@@ -38,6 +39,7 @@ _EXPORTS = {
     "features": "earmark.models.paper.api",
     "load_config": "earmark.config",
     "read_labels": "earmark.labels.files",
+    "plot": "earmark.events.plot",
     "salience": "earmark.api",
     "spikes": "earmark.models.paper.api",
     "write_labels": "earmark.labels.files",

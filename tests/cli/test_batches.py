@@ -3,7 +3,7 @@ import signal
 import pytest
 from sounds import save, scene
 
-from earmark.events.analysis import Analysis
+from earmark.detection import Detection
 
 WARNER = """
 import warnings, earmark
@@ -15,8 +15,8 @@ def model(samples, rate):
 
 
 def before_each_recording(monkeypatch, action):
-    analyse = Analysis.__call__
-    monkeypatch.setattr(Analysis, "__call__", lambda *given: action(given[1]) or analyse(*given))
+    detect = Detection.detect
+    monkeypatch.setattr(Detection, "detect", lambda *given: action(given[2]) or detect(*given))
 
 
 @pytest.mark.parametrize(("kind", "status", "jobs"), [("EarmarkWarning", 0, 1), ("DamageWarning", 1, 2)])

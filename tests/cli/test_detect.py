@@ -9,7 +9,7 @@ import xarray as xr
 from PIL import Image
 from sounds import RATE, assert_on_beeps, save, scene
 
-from earmark import events, salience
+from earmark import events, plot, salience
 
 
 def table(text):
@@ -105,6 +105,7 @@ def test_a_plot_of_any_name(earmark, tmp_path, samples):
         (["sound.csv", "-o", "sound.csv"], "is an input"),
         (["a.wav", "--curve", "link.csv"], "is an input"),
         (["kept.zarr/a.wav", "--curve", "kept.zarr"], "holds other files"),
+        (["a.wav", "--curve", "eeg.zarr", "-o", "e.csv"], "holds other files"),
         (["a.wav", "-o", "e.csv", "--curve", "./e.csv"], "two outputs"),
         (["a.wav", "-o", "a.wav/e.csv"], "cannot be written"),
         (["a.wav", "-o", "e.xlsx"], "end the name in"),
@@ -117,7 +118,7 @@ def test_a_plot_of_any_name(earmark, tmp_path, samples):
     ],
 )
 def test_refusals_change_nothing(earmark, tmp_path, arguments, message):
-    for name in ("a.wav", "sound.csv", "kept.zarr/a.wav"):
+    for name in ("a.wav", "sound.csv", "kept.zarr/a.wav", "eeg.zarr/zarr.json"):
         save(tmp_path / name, format="WAV")
     (tmp_path / "link.csv").symlink_to("a.wav")
     before = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")}
@@ -125,3 +126,52 @@ def test_refusals_change_nothing(earmark, tmp_path, arguments, message):
     assert (status, out) == (1, "")
     assert message in err
     assert {path: path.stat().st_mtime_ns for path in tmp_path.rglob("*")} == before
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_someones_file_in_the_way_of_any_output_is_kept_and_named(earmark, tmp_path, jobs):
+    for name in "ab":
+        save(tmp_path / f"in/{name}.wav", scene([3], 4))
+    command = ["detect", "in", "-j", jobs, "--clips", "out"]
+    for option, name in {"-o": "e.txt", "--curve": "c.csv", "--plot": "p.png", "--html": "p.html"}.items():
+        command += [option, f"out/{name}"]
+    assert earmark(*command) == earmark(*command) == (0, "", "")
+    written = list(tmp_path.glob("out/*"))
+    for path in written:
+        path.write_text(f"my {path.name}")
+    status, _, err = earmark(*command)
+    assert (status, len(written)) == (0, 10)
+    for path in written:
+        assert (tmp_path / f"out/{path.name}.1.bak").read_text() == f"my {path.name}"
+        assert f"kept as {path.name}.1.bak" in err
+
+
+def test_only_a_recordings_own_unchanged_clips_go_when_their_events_do(earmark, tmp_path):
+    save(tmp_path / "north/a.wav", scene([3, 8, 16], 20))
+    save(tmp_path / "south/a.wav", scene([5]))
+    for site in ("north", "south"):
+        earmark("detect", f"{site}/a.wav", "--clips", "clips")
+    (tmp_path / "clips/a_01.000s.wav").write_text("mine")
+    [edited], [southern] = (list(tmp_path.glob(f"clips/a_{start}*")) for start in ("1[56]", "[45]"))
+    edited.write_text("trimmed")
+    status, _, err = earmark("detect", "north/a.wav", "--clips", "clips", "--threshold", 1000)
+    assert status == 0 and f"{edited.name} is out of date" in err
+    assert {path.name for path in tmp_path.glob("clips/*")} == {"a_01.000s.wav", edited.name, southern.name}
+
+
+@pytest.mark.parametrize(("clips", "files"), [("in/raw", 1), ("in", 2), (".", 2)])
+def test_only_our_own_clips_are_skipped_without_a_word(earmark, tmp_path, clips, files):
+    save(tmp_path / "in/a.wav")
+    save(tmp_path / "in/raw/b.wav")
+    first, second = (earmark("detect", "in", "--clips", clips, "-j", 1) for _ in range(2))
+    assert first == second
+    assert table(first.out)["file"].nunique() == files
+    assert ("b.wav is left out" in first.err) == (files == 1)
+
+
+def test_python_plots_the_events_that_it_finds(tmp_path):
+    path = save(tmp_path / "a.wav")
+    _, curve = plot(path, top=3).axes
+    np.testing.assert_allclose(
+        curve.lines[-1].get_xydata(), events(salience(path), top=3)[["peak_s", "score"]]
+    )

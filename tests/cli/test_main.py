@@ -102,19 +102,20 @@ def test_a_piped_stream_gives_clips(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_a_batch_leaves_no_file_or_worker(tmp_path, number):
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM), (os.killpg, signal.SIGHUP)]
+)
+def test_stopping_a_batch_leaves_no_file_or_worker(tmp_path, send, number):
     for name in "abc":
         save(tmp_path / f"in/{name}.wav", scene((), 900))
     command = [*EARMARK, "detect", "in", "-j", "2", "-o", "out/e.csv", "--curve", "out/c.csv"]
     with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **PIPES) as process:
         while not any(tmp_path.glob("out/.earmark-*")) and process.poll() is None:
             time.sleep(0.01)
-        process.send_signal(number)
-        assert (process.wait(60), without_notice(process.stderr.read())) == (130, "")
+        send(process.pid, number)
+        # The pipes close only when the last worker has gone.
+        assert (process.communicate(timeout=60)[1], process.wait()) == (b"", 130)
     assert not list((tmp_path / "out").iterdir())
-    with pytest.raises(ProcessLookupError):
-        os.killpg(process.pid, 0)
 
 
 @pytest.mark.slow

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from earmark._support import interrupts
-from earmark._support.guard import Guard
 from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
@@ -99,9 +98,9 @@ def detect(
     Events are a table on a terminal, and CSV when piped. With a folder or several recordings, each has
     its own label file, curve, plot and page: `-o out/labels.txt` writes out/NAME_labels.txt.
     """
-    from earmark._support.pool import as_finished
     from earmark.audio.decode import STDIN
-    from earmark.audio.recordings import AUDIO_SUFFIX, find_recordings
+    from earmark.audio.recordings import AUDIO_SUFFIX
+    from earmark.detection import Detection
     from earmark.events.analysis import Analysis
     from earmark.events.curve_files import SUFFIXES
     from earmark.events.curves import require_curve_rate
@@ -126,41 +125,21 @@ def detect(
     if paths == [STDIN] and sys.stdin.isatty():
         raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 
-    recordings = find_recordings(paths, skip=clips)
+    live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
+    spec = ModelSpec.of(model, config, weights, every_sound=every_sound)
+    analysis = Analysis(spec, rules, excerpt, curve_rate, announce=_Announcer(kind) if live else None)
+    detection = Detection(analysis, curve, plot, html, clips, clip_margin)
+    recordings = detection.recordings(paths)
     if not WRITERS[kind].joint and not output and len(recordings) > 1:
         raise EarmarkError(f"a file of {kind} labels holds one recording: give -o, and each gets its own")
-    outputs = [each.output(path) for each in recordings for path in (curve, plot, html) if path]
-    outputs += label_outputs(recordings, output, kind) if output else []
-    inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
-    guard = Guard(inputs)
-    guard([*outputs, clips and clips / "NAME_START.wav"])
-
-    if html:  # which takes long to load
-        from earmark.review.single import write_single
-
-    live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
-    analysis = Analysis(
-        ModelSpec.of(model, config, weights, every_sound=every_sound),
-        rules,
-        check_outputs=guard,
-        announce=_Announcer(kind, recordings[0].name) if live else None,
-        curve=curve,
-        curve_rate=curve_rate,
-        plot=plot,
-        html=html,
-        write_page=write_single if html else None,
-        clips=clips,
-        clip_margin_s=clip_margin,
-        excerpt=excerpt,
-    )
+    labels = label_outputs(recordings, output, kind) if output else []
     results = {}
     try:
-        for recording, found in as_finished(analysis, recordings, jobs, {path.parent for path in outputs}):
+        for recording, found in detection.run(recordings, jobs, inputs=[config, weights], outputs=labels):
             results[recording] = found
     except KeyboardInterrupt:
-        if not WRITERS[
-            kind
-        ].joint:  # each finished recording's file is whole, where a table of all would not be
+        # Each finished recording's own file is whole, where a table of all would not be.
+        if not WRITERS[kind].joint:
             _write(results, recordings, kind, output)
         raise
     if not (live and any(found.events for found in results.values())):
@@ -173,14 +152,14 @@ def detect(
 class _Announcer:
     """Prints a stream's events as they end."""
 
-    def __init__(self, kind: str, name: str) -> None:
-        self._kind, self._name = kind, name
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
         self._header = True
 
     def __call__(self, events: "list[Event]") -> None:
         from earmark.events.found import Found
 
-        writer, found = WRITERS[self._kind], Found(self._name, events, events[-1].end_s)
+        writer, found = WRITERS[self._kind], Found("stdin", events, events[-1].end_s)
         assert writer.continuation
         deliver(writer.text([found]) if self._header else writer.continuation(found), None)
         self._header = False

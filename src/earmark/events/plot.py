@@ -2,17 +2,23 @@
 
 import math
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, MultipleLocator
 
-from earmark._support.style import BLUE, GREY, RED, style
+from earmark._support.style import BLUE, GREY, RED, save_figure, style
+from earmark.audio.blocks import SoundLike, opened
+from earmark.config import Changes
+from earmark.errors import EarmarkError
+from earmark.events.analysis import Analysis
 from earmark.events.found import clock, ranks
 from earmark.events.overview import Overview, Picture, contrast
+from earmark.events.rules import Rules
+from earmark.models.excerpt import Excerpt
+from earmark.models.spec import ModelLike, ModelSpec
 
 WIDTH_IN = 12
 ROW_S = 600
@@ -23,31 +29,88 @@ _TICKS_S = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800)
 _TICKS_HZ = (10, 30, 60, 125, 250, 500, *(1000 * 2**octave for octave in range(9)))
 
 
-@contextmanager
-def drawn(picture: Picture) -> Iterator[Figure]:
-    """Yield the figure, to be saved within the context."""
+def plot(
+    sound: SoundLike,
+    rate: float | None = None,
+    model: ModelLike | None = None,
+    *,
+    config: Changes = None,
+    weights: str | Path | None = None,
+    band: tuple[float, float] | None = None,
+    skip: float = 0.0,
+    every_sound: bool = False,
+    threshold: float | None = None,
+    top: int | None = None,
+    min_gap_s: float | None = None,
+    min_length_s: float = 0.0,
+) -> Figure:
+    """Draw a sound's spectrogram, its salience and its events, as `earmark detect --plot` does.
+
+    Parameters
+    ----------
+    sound : path or array_like
+        A recording, or samples of shape `(samples,)` or `(samples, channels)`.
+    rate, model, config, weights, band, skip, every_sound : optional
+        As for `salience`.
+    threshold, top, min_gap_s, min_length_s : optional
+        As for `events`.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A figure of pyplot's, with two axes for each row: the spectrogram, and under it the curve. The ten
+        strongest events are numbered. A recording of over ten minutes is wrapped over up to six rows.
+
+    Examples
+    --------
+    >>> time = np.arange(5 * 16_000) / 16_000
+    >>> sound = np.random.default_rng(0).normal(0, 0.01, len(time))
+    >>> sound += 0.2 * np.sin(2 * np.pi * 2000 * time) * ((3 < time) & (time < 3.2))  # a beep at 3 s
+    >>> earmark.plot(sound, 16_000).get_suptitle()
+    'samples: 1 event, adaptive model'
+    """
+    from matplotlib import pyplot
+
+    if hasattr(sound, "data_vars"):
+        raise EarmarkError("plot takes the sound itself, since a result of salience holds no spectrogram")
+    analysis = Analysis(
+        ModelSpec.of(model, config, weights, every_sound=every_sound),
+        Rules(threshold, top, min_gap_s, min_length_s),
+        Excerpt.of(band, skip),
+    )
+    with opened(sound, rate) as audio:
+        picture = analysis(audio, audio.name or "samples", pictured=True).picture
+    assert picture
+    with style():
+        return _draw(pyplot.figure(), picture)
+
+
+def save_plot(picture: Picture, path: Path) -> None:
+    with style(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title
+        figure = _draw(Figure(), picture)
+        save_figure(figure, path)
+    figure.clear()  # its images would otherwise wait for the garbage collector
+
+
+def _draw(figure: Figure, picture: Picture) -> Figure:
     duration_s = picture.found.duration_s
     rows = min(max(math.ceil(duration_s / ROW_S - 0.1), 1), MOST_ROWS)
     span_s = duration_s / rows
     levels = picture.overview.levels_db()
-    with style(), warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing|.*does not support .* natively"
-        )  # in a file's name
-        figure = Figure(figsize=(WIDTH_IN, 4.2 if rows == 1 else 0.4 + 2.1 * rows))
-        axes = figure.subplots(2 * rows, height_ratios=[3, 2] * rows)
-        limits = contrast(levels)
-        for row, (upper, lower) in enumerate(zip(axes[::2], axes[1::2], strict=True)):
-            span = (row * span_s, (row + 1) * span_s)
-            _spectrogram(upper, picture.overview, levels, limits, span)
-            _curve(lower, picture, span)
-            _time_axis(upper, lower, span)
-        axes[-1].set_xlabel("Time (h:mm:ss)" if duration_s >= 3600 else "Time (m:ss)")
-        count = len(picture.found.events)
-        text = f"{picture.found.file}: {count} event{'s' * (count != 1)}, {picture.model} model"
-        figure.suptitle(text, parse_math=False, fontsize=10)
-        yield figure
-    figure.clear()  # its images would otherwise wait for the garbage collector
+    figure.set_size_inches(WIDTH_IN, 4.2 if rows == 1 else 0.4 + 2.1 * rows)
+    axes = figure.subplots(2 * rows, height_ratios=[3, 2] * rows)
+    limits = contrast(levels)
+    for row, (upper, lower) in enumerate(zip(axes[::2], axes[1::2], strict=True)):
+        span = (row * span_s, (row + 1) * span_s)
+        _spectrogram(upper, picture.overview, levels, limits, span)
+        _curve(lower, picture, span)
+        _time_axis(upper, lower, span)
+    axes[-1].set_xlabel("Time (h:mm:ss)" if duration_s >= 3600 else "Time (m:ss)")
+    count = len(picture.found.events)
+    text = f"{picture.found.file}: {count} event{'s' * (count != 1)}, {picture.model} model"
+    figure.suptitle(text, parse_math=False, fontsize=10)
+    return figure
 
 
 def _peaks(values: np.ndarray, step_s: float, span: tuple[float, float]) -> tuple[np.ndarray, np.ndarray]:
