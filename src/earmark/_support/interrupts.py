@@ -6,6 +6,7 @@ swallows it. So the request is also remembered, and whoever catches an error ask
 
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -54,6 +55,19 @@ def held() -> Iterator[None]:
         yield
     finally:
         _held = False
+
+
+@contextmanager
+def left_to_parent() -> Iterator[None]:
+    """Processes that start in this context ignore Ctrl-C and a closing terminal. This one must stop them."""
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGHUP") if hasattr(signal, name)]
+    may_change = threading.current_thread() is threading.main_thread()
+    handlers = {number: signal.signal(number, signal.SIG_IGN) for number in numbers if may_change}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _route(handler: Callable[..., None]) -> None:

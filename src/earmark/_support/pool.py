@@ -11,9 +11,9 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -148,7 +148,7 @@ def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, fold
     )
     warnings.filterwarnings("ignore", "A worker stopped while some jobs|.*adjusting the input task iterator")
     try:
-        with _deaf_to_ctrl_c():
+        with interrupts.left_to_parent():
             outcomes = parallel(delayed(_in_worker)(each) for each in recordings)
         with closing(outcomes):
             for recording, outcome, caught in outcomes:
@@ -158,19 +158,6 @@ def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, fold
     except BaseException:
         files.remove_scratch(folders, tag)
         raise
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers that start now inherit this, so Ctrl-C gets no traceback from them. Their parent stops them."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 def _in_worker(recording: "Recording") -> "tuple[Recording, Any, list[Any]]":
