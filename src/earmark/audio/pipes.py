@@ -3,6 +3,7 @@
 import os
 import select
 import shutil
+import signal
 import stat
 import sys
 import tempfile
@@ -15,7 +16,6 @@ from earmark._support import interrupts
 from earmark._support.files import staged
 from earmark.audio.decode import STDIN
 
-POLL_S = 0.1
 MOST_PIPE_BYTES = 1 << 20
 
 
@@ -27,7 +27,8 @@ def readable(path: str, *, again: bool = False) -> Iterator[str | Path]:
     """
     with ExitStack() as stack:
         piped = _is_pipe(path)
-        if piped and os.name == "posix":  # Windows cannot wait on a pipe and for a signal at once
+        # Windows cannot wait on a pipe and for a signal at once, and signals belong to the main thread.
+        if piped and os.name == "posix" and threading.current_thread() is threading.main_thread():
             path = stack.enter_context(_relayed(path))
         if again and (piped or path == STDIN):
             kept = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="earmark-")), "stream")
@@ -52,20 +53,36 @@ def _relayed(path: str) -> Iterator[str]:
     """Yield the path of a pipe that carries the same bytes, and that closes on Ctrl-C."""
     source = os.dup(sys.stdin.fileno()) if path == STDIN else os.open(path, os.O_RDONLY)
     outlet, inlet = os.pipe()
+    # Python's handler of a signal waits for the main thread, which may be asleep on the outlet for good.
+    # The number that is written here comes at once, whichever thread the signal reaches.
+    signals, wakeup = os.pipe()
+    os.set_blocking(wakeup, False)
+    earlier = signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
     try:
+        threading.Thread(target=_relay, args=(source, inlet, signals), daemon=True).start()
         with interrupts.held():
-            threading.Thread(target=_relay, args=(source, inlet), daemon=True).start()
             yield f"/dev/fd/{outlet}"
     finally:
+        signal.set_wakeup_fd(earlier)
+        os.close(wakeup)
         os.close(outlet)
 
 
-def _relay(source: int, inlet: int) -> None:
-    with suppress(BrokenPipeError), os.fdopen(source, "rb", 0) as pipe, os.fdopen(inlet, "wb") as relayed:
-        last = False
-        while not last:
-            last = interrupts.asked()  # one more read takes all that had arrived by then
-            if select.select([pipe], [], [], 0 if last else POLL_S)[0]:
-                if not relayed.write(pipe.read(MOST_PIPE_BYTES)):
-                    return
-                relayed.flush()
+def _relay(source: int, inlet: int, signals: int) -> None:
+    stops = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    with (
+        suppress(BrokenPipeError),
+        os.fdopen(source, "rb", 0) as pipe,
+        os.fdopen(signals, "rb", 0) as numbers,
+        os.fdopen(inlet, "wb") as relayed,
+    ):
+        last = interrupts.asked()
+        while True:
+            ready = select.select([pipe, numbers], [], [], 0 if last else None)[0]
+            if pipe in ready and not relayed.write(pipe.read(MOST_PIPE_BYTES)):
+                return
+            relayed.flush()
+            if last:
+                return
+            if numbers in ready:  # one more read takes all that had arrived by then
+                last = not (arrived := numbers.read(256)) or not stops.isdisjoint(arrived)
