@@ -17,11 +17,13 @@ import numpy as np
 import soxr
 
 from earmark.audio.gaps import Gap
+from earmark.audio.ordinary import IrregularError, read_ordinary
 from earmark.audio.pieces import (
     CUT_OFF,
     UNKNOWN_ENCODING,
     Block,
     Break,
+    Pieces,
     Remark,
     block_frames,
     open_container,
@@ -74,7 +76,7 @@ class AudioReader:
             if not self._source.peek(1):
                 raise EarmarkError("the file is empty")
             metadata = self._source.metadata()
-            pieces: Any = read_parts(self._source)
+            pieces: Any = _pieces(self._source)
             stack.callback(pieces.close)
             opening = []
             for piece in pieces:
@@ -224,6 +226,21 @@ def _open(path: str | Path) -> io.FileIO:
     with ExitStack() as stack:
         file = sys.stdin if path == STDIN else stack.enter_context(Path(path).open("rb"))
         return io.FileIO(os.dup(file.fileno()))
+
+
+def _pieces(source: Source) -> Pieces:
+    """FFmpeg reads a file for as long as it is ordinary, and the repairs carry on from where it is not."""
+    done = 0
+    with suppress(IrregularError):
+        if source.whole:
+            for block in read_ordinary(source.file):
+                done += len(block.raw)
+                yield block
+            return
+    for piece in read_parts(source):
+        if isinstance(piece, Block) and done:
+            piece, done = piece._replace(raw=piece.raw[done:]), max(done - len(piece.raw), 0)
+        yield piece
 
 
 def _sped_up(piece: Any, factor: float) -> Block | Break | Remark:

@@ -12,7 +12,9 @@ from earmark.errors import EarmarkError
 BLOCK_SAMPLES = 1 << 20  # of all channels together
 _BLOCK_S = 24  # a sound at a low rate grows when it is resampled
 LIVE_BLOCK_S = 0.1
+_PACKET_BYTES = 1 << 16
 LONGEST_GAP_S = 24 * 3600
+SLACK_S = 0.1  # by which a sound may miss its stated length, since encoders pad and trim
 UNKNOWN_ENCODING = "its sound is in an encoding that FFmpeg does not read"
 # FFmpeg reads the open file and nothing else: a playlist cannot send it to another file or to a URL.
 _LOCAL_ONLY = {"protocol_whitelist": "none"}
@@ -67,8 +69,10 @@ def block_frames(rate: int, channels: int) -> int:
 
 
 def open_container(file: Any, *, live: bool = False, format: str | None = None) -> Any:
-    # One packet, or FFmpeg searches a WAV's samples for a hidden, compressed stream.
-    options = _LOCAL_ONLY | ({"max_probe_packets": "1"} if format in ("wav", "w64") else {})
+    options = dict(_LOCAL_ONLY)
+    if format in ("wav", "w64"):
+        # One packet, or FFmpeg searches the samples for a hidden, compressed stream.
+        options |= {"max_probe_packets": "1", "max_size": str(_PACKET_BYTES)}
     if format == "aac":
         options["fflags"] = "+noparse+nofillin"  # the parser hides where each frame lay
     if live:

@@ -12,6 +12,7 @@ from earmark.audio.pieces import (
     CUT_OFF,
     LIVE_BLOCK_S,
     LONGEST_GAP_S,
+    SLACK_S,
     Block,
     Break,
     Pieces,
@@ -21,8 +22,6 @@ from earmark.audio.pieces import (
 )
 from earmark.audio.repair.source import ADTS, ID3V1_BYTES
 
-# Encoders pad and trim.
-SLACK_S = 0.1
 # Time stamps are rounded, and they jitter. A jump counts if the next few frames bear it out.
 _JUMP_S, _WITNESSES = 0.008, 8
 # The sound's clock may run this far from the stamps' before it is set right.

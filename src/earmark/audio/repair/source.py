@@ -71,6 +71,7 @@ class Source:
         self.live = not file.seekable()
         self._origin = 0 if self.live else file.tell()
         self.size = None if self.live else os.fstat(file.fileno()).st_size - self._origin
+        self.whole = not self.live and self._origin == 0  # a file, from its start
         self.position = 0
         self._ahead = b""
 
@@ -80,7 +81,7 @@ class Source:
 
     def metadata(self) -> Metadata:
         """Of a pipe, only what precedes the samples can be known."""
-        if not self.live:
+        if self.whole:
             return read_metadata(self.file)
         self.peek(_LONGEST_SIGNATURE)
         while self.begins(WAV) and b"data" not in self._ahead and len(self._ahead) < 1 << 16:
