@@ -7,7 +7,7 @@ RNG = np.random.default_rng(0)
 SIGNAL = RNG.standard_normal(9000, np.float32)
 
 
-@pytest.mark.parametrize("size", [8, 16, 64, 512, 1024, 2048, 4096])
+@pytest.mark.parametrize("size", [16, 24, 48, 64, 512, 768, 1024, 2048, 4096])
 @pytest.mark.parametrize("windows", [1, 16, 37])
 def test_every_bin_and_any_bands_are_those_of_numpys_transform(size, windows):
     taper, starts = RNG.random(size), RNG.integers(0, len(SIGNAL) - size + 1, windows)
@@ -18,7 +18,7 @@ def test_every_bin_and_any_bands_are_those_of_numpys_transform(size, windows):
     np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-6 * size)
 
 
-@pytest.mark.parametrize(("samples", "size"), [(1, 8), (128, 256), (592, 1024), (1100, 2048)])
+@pytest.mark.parametrize(("samples", "size"), [(1, 16), (128, 256), (592, 1024), (1100, 2048)])
 def test_a_short_window_is_padded(samples, size):
     taper, starts = RNG.random(samples), len(SIGNAL) - samples - np.arange(40)
     expected = abs(np.fft.rfft(taper * SIGNAL[starts[:, None] + np.arange(samples)], size)) ** 2
@@ -45,7 +45,7 @@ def test_a_window_outside_the_signal_is_refused(start):
         BandPowers(np.ones(64), np.eye(33))(SIGNAL, np.array([0, start]))
 
 
-@pytest.mark.parametrize("size", [4, 48, 100])
+@pytest.mark.parametrize("size", [4, 40, 100])
 def test_other_sizes_are_refused(size):
     with pytest.raises(ValueError, match="no transform"):
         BandPowers(np.ones(size), np.eye(size // 2 + 1))

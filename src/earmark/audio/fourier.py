@@ -20,24 +20,32 @@ _ROW = 2 * _LANES
 _PIECE = 256  # samples of each window that are put side by side at once, within the nearest cache
 
 
+def transform_length(window: int) -> int:
+    """Return the least length that holds a window and can be transformed: 2 or 3 times a power of 2."""
+    power = 1 << (max(window, 16) - 1).bit_length()
+    return power * 3 // 4 if power > 16 and window <= power * 3 // 4 else power
+
+
 class BandPowers:
     """Weighted sums of the power in a window's bins. No window's result depends on another's."""
 
     def __init__(self, taper: np.ndarray, weights: np.ndarray) -> None:
-        """`weights` is `(bands, length // 2 + 1)`, for a power of 2 to which the `taper` is padded."""
-        length = 2 * (weights.shape[1] - 1)
-        passes = (length.bit_length() - 2) // 2
-        if length & (length - 1) or passes < 1 or len(taper) > length:
+        """`weights` is `(bands, length // 2 + 1)`, for a `transform_length` to which `taper` is padded."""
+        size = 2 * (weights.shape[1] - 1)
+        if size != transform_length(size) or len(taper) > size:
             raise ValueError(f"no transform of {len(taper)} samples with weights of shape {weights.shape}")
-        # The passes need a power of 4. If that is twice the length, every other bin is wanted.
-        size = 4 ** (passes + 1)
+        self.window = len(taper)
         self._taper, self._bands = taper.astype(np.float32), len(weights)
         self._turns = np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
+        # The last pass is in `_powers`. A pass of 3 comes last of these, since each needs a power of 2 done.
+        fours, two = divmod((size & -size).bit_length() - 3, 2)
+        radices = [4] * fours + [2] * two + [3] * (size % 3 == 0)
+        self._radices = np.array(radices)
         # The passes leave the bins with their digits reversed, and `_powers` leaves them in fours.
-        self._places = _ROW * np.resize(np.arange(size // 4).reshape([4] * passes).T, size // 4 + 1)
+        self._places = _ROW * np.resize(np.arange(size // 4).reshape(radices).T, size // 4 + 1)
         low, rows = np.arange(size // 8 + 1), np.empty(size // 2 + 1, np.int64)
         rows[np.ravel([low, size // 2 - low, size // 4 - low, size // 4 + low], "F")] = range(4 * len(low))
-        self._terms, self._weights = _in_fours(weights / 4, _LANES * rows[:: size // length])
+        self._terms, self._weights = _in_fours(weights / 4, _LANES * rows)
 
     def __call__(self, signal: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
         """Return `(windows, bands)` for the windows of a float32 `signal` that begin at `starts`."""
@@ -48,7 +56,7 @@ class BandPowers:
         out = np.empty((len(starts), self._bands), np.float32) if out is None else out
         sums = aligned(np.zeros, self._bands * _LANES)
         x, y = (aligned(np.empty, len(self._turns) * _LANES) for _ in range(2))
-        design = self._taper, self._turns, self._places, self._terms, self._weights
+        design = self._taper, self._radices, self._turns, self._places, self._terms, self._weights
         _band_powers(signal, groups, *design, x, y, sums, out)
         return out
 
@@ -73,6 +81,7 @@ def _band_powers(
     signal: np.ndarray,
     starts: np.ndarray,
     taper: np.ndarray,
+    radices: np.ndarray,
     turns: np.ndarray,
     places: np.ndarray,
     terms: np.ndarray,
@@ -86,10 +95,15 @@ def _band_powers(
     lanes = starts.shape[1]
     for group in range(len(starts)):
         _side_by_side(signal, starts[group], taper, y, x)
-        done: Any = np.int64(1)  # a plain 1 would have `_pass` compiled twice
-        while 4 * done < len(turns):
-            _pass(x, y, turns, done, lanes)
-            x, y, done = y, x, 4 * done
+        done: Any = np.int64(1)  # a plain 1 would have the passes compiled twice
+        for radix in radices:
+            if radix == 4:
+                _pass_of_4(x, y, turns, done, lanes)
+            elif radix == 2:
+                _pass_of_2(x, y, turns, done, lanes)
+            else:
+                _pass_of_3(x, y, turns, done, lanes)
+            x, y, done = y, x, radix * done
         _powers(x, y, turns, places, lanes)
         for term in range(len(terms)):
             a, b, c, d, band = terms[term, 0], terms[term, 1], terms[term, 2], terms[term, 3], terms[term, 4]
@@ -129,7 +143,7 @@ def _side_by_side(
 
 
 @inner
-def _pass(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int) -> None:
+def _pass_of_4(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int) -> None:
     """Split each of `done` interleaved transforms in `x` into four in `y`."""
     quarter = len(x) // 4
     for row in range(quarter // _ROW):
@@ -148,6 +162,35 @@ def _pass(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int
             _put(y, out + _ROW, _times(c + d, once))
             _put(y, out + 2 * _ROW, _times(a - b, twice))
             _put(y, out + 3 * _ROW, _times(c - d, thrice))
+
+
+@inner
+def _pass_of_2(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int) -> None:
+    half = len(x) // 2
+    for row in range(half // _ROW):
+        once = turns[np.uint64(2 * (row & -done))]
+        for lane in range(lanes):
+            at, out = row * _ROW + lane, 2 * row * _ROW + lane
+            a, b = _get(x, at), _get(x, at + half)
+            _put(y, out, a + b)
+            _put(y, out + _ROW, _times(a - b, once))
+
+
+@inner
+def _pass_of_3(x: np.ndarray, y: np.ndarray, turns: np.ndarray, done: int, lanes: int) -> None:
+    third, root = len(x) // 3, turns[len(turns) // 3]
+    for row in range(third // _ROW):
+        angle = np.uint64(2 * (row & -done))
+        once, twice = turns[angle], turns[angle + angle]
+        for lane in range(lanes):
+            at, out = row * _ROW + lane, 3 * row * _ROW + lane
+            a, b, c = _get(x, at), _get(x, at + third), _get(x, at + 2 * third)
+            b, c = b + c, b - c
+            even = complex(a.real + root.real * b.real, a.imag + root.real * b.imag)
+            odd = complex(-root.imag * c.imag, root.imag * c.real)
+            _put(y, out, a + b)
+            _put(y, out + _ROW, _times(even + odd, once))
+            _put(y, out + 2 * _ROW, _times(even - odd, twice))
 
 
 @inner

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from earmark.audio.fourier import BandPowers
+from earmark.audio.spectrogram import Spectrogram, hann
 
 # The share of a model's sample rate that is left once the sound has been resampled to it.
 HEARD = 0.47
@@ -18,30 +19,34 @@ _SPARSE_UP_TO_HZ = 50_000
 _RISE, _MORE = 16.0, 4.0
 # It must also hold half as much as the heard bands together, or the fringe of any crackle would count.
 _FAINT = 0.5 / _RISE
+# A splash, or a band that a lossy codec fills only at times, is about level with the highest heard band.
+_OVER_EDGE = 12.0
+_RESIDUE = 1e-5  # of the heard power, which a codec or a filter may leave above it
 _FEWEST_WINDOWS, _LEAST_SHARE = 3, 0.25
 
 
 class Ultrasound:
-    """Counts the moments at which something stands out above `top_hz` and nothing as much below it."""
+    """Finds the moments at which something stands out above `top_hz` and nothing as much below it.
 
-    def __init__(self, rate: float, top_hz: float) -> None:
-        self._top_hz = top_hz
-        sparse = rate <= _SPARSE_UP_TO_HZ
+    A glance tells whether there are many. To give their `times_s`, it must be `thorough`.
+    """
+
+    def __init__(self, rate: float, top_hz: float, *, thorough: bool = False) -> None:
+        self._top_hz, self._thorough = top_hz, thorough
+        sparse = rate <= _SPARSE_UP_TO_HZ and not thorough
         size = 64 if sparse else 2 ** round(math.log2(_WINDOW_S * rate))
-        stride = size * (8 if sparse else 1)
-        self._stride = stride
-        self._rest: np.ndarray | None = None
-        self._stretch = round(_STRETCH_S * rate / stride)
-        taper = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 4
+        hop = size * (8 if sparse else 1)
+        self._hop_s, self._stretch = hop / rate, round(_STRETCH_S * rate / hop)
         self._bin_hz, bins = rate / size, size // 2
         top = min(max(math.ceil(top_hz / self._bin_hz), _FIRST_BIN + 1), bins - 1)
-        # Bands of six bins or more, whose power in noise is steady enough.
+        # Bands of several bins, whose power in noise is steady enough.
         below = np.linspace(_FIRST_BIN, top, min(max((top - _FIRST_BIN) // 6, 1), 4) + 1)[:-1]
-        above = np.geomspace(top, bins, min(max((bins - top) // 8, 1), _BANDS_ABOVE) + 1)
+        above = np.geomspace(top, bins, min(max((bins - top) // (3 if thorough else 8), 1), _BANDS_ABOVE) + 1)
         self._edges, self._heard = np.r_[below, above].round().astype(int), len(below)
         bin_of = np.arange(bins + 1)
         bands = (bin_of >= self._edges[:-1, None]) & (bin_of < self._edges[1:, None])
-        self._size, self._powers = size, BandPowers(taper, bands / size)
+        self._spectrogram = Spectrogram(BandPowers(hann(size) ** 2, bands / size), hop)
+        self._times_s: list[float] = []
         self._waiting: list[np.ndarray] = []
         self._count = self._below = 0
         self._above = np.zeros(len(above) - 1, int)
@@ -54,20 +59,19 @@ class Ultrasound:
 
     def push(self, block: np.ndarray) -> None:
         """Take `(frames, channels)` float samples."""
-        if self._rest is not None:
-            # Only the stride that spans two blocks is copied.
-            needed = -len(self._rest) % self._stride
-            self._rest, block = self._windowed(np.concatenate([self._rest, block[:needed]])), block[needed:]
-        if len(block):
-            self._rest = self._windowed(block).copy()
+        self._waiting.append(self._spectrogram.push(block).sum(axis=1))
+        self._count += len(self._waiting[-1])
         if self._count >= max(self._stretch, _BATCH_WINDOWS):
             self._look(self._count // self._stretch, self._stretch)
 
+    def times_s(self) -> np.ndarray:
+        """Return the moments in order, once the sound has ended."""
+        self._look_at_the_rest()
+        return np.array(self._times_s)
+
     def finish(self) -> str | None:
         """Return what to tell the user, if anything."""
-        if self._count >= 8:
-            stretches = max(self._count // self._stretch, 1)
-            self._look(stretches, self._count // stretches)
+        self._look_at_the_rest()
         if self._above.sum() < max(_FEWEST_WINDOWS, _LEAST_SHARE * self._below):
             return None
         busy = self._heard + np.flatnonzero(self._above >= 0.1 * self._above.max())
@@ -78,24 +82,26 @@ class Ultrasound:
             f"at about {low} to {high} kHz: to hear it, give --band {low}000 {high}000"
         )
 
-    def _windowed(self, samples: np.ndarray) -> np.ndarray:
-        """Keep a window from each whole stride, and return the samples that are left."""
-        if count := len(samples) // self._stride:
-            windows = samples[: count * self._stride].reshape(count, self._stride, -1)[:, : self._size]
-            self._waiting.append(windows.swapaxes(1, 2).astype(np.float32, order="C"))
-            self._count += count
-        return samples[count * self._stride :]
+    def _look_at_the_rest(self) -> None:
+        if self._count >= 8:
+            stretches = max(self._count // self._stretch, 1)
+            self._look(stretches, self._count // stretches)
 
     def _look(self, stretches: int, windows: int) -> None:
-        samples, used = np.concatenate(self._waiting), stretches * windows
-        self._waiting, self._count = [samples[used:]], len(samples) - used
-        power = self._powers(samples.ravel(), self._size * np.arange(used * samples.shape[1]))
-        bands = np.einsum("wcb->bw", power.reshape(used, samples.shape[1], -1), order="C").reshape(
-            -1, stretches, windows
-        )
+        first, used = self._spectrogram.frames - self._count, stretches * windows
+        powers = np.concatenate(self._waiting)
+        self._waiting, self._count = [powers[used:]], len(powers) - used
+        bands = np.ascontiguousarray(powers[:used].T).reshape(-1, stretches, windows)
         median = np.sort(bands)[..., [windows // 2]]
-        rise = bands / (median + _FAINT * bands[: self._heard].sum(axis=0) + 1e-30)
+        rivals = bands[: self._heard]
+        if self._thorough:  # a steady chorus beneath is no reason to miss a call
+            rivals = np.maximum(rivals - _MORE * median[: self._heard], _RESIDUE * rivals)
+        rise = bands / (median + _FAINT * rivals.sum(axis=0) + 1e-30)
         below, above = rise[: self._heard].max(axis=0), rise[self._heard :]
         unheard = above.max(axis=0) > np.maximum(_RISE, _MORE * below)
+        if self._thorough:
+            density = np.maximum(bands, median) / np.diff(self._edges).astype(np.float32)[:, None, None]
+            unheard &= density[self._heard :].max(axis=0) > _OVER_EDGE * density[self._heard - 1]
+            self._times_s += ((first + np.flatnonzero(unheard) + 0.5) * self._hop_s).tolist()
         self._above += np.bincount(above[:, unheard].argmax(axis=0), minlength=len(self._above))
         self._below += int(np.count_nonzero((below > _RISE) & ~unheard))

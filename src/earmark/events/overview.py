@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark.audio.fourier import BandPowers
+from earmark.audio.spectrogram import Spectrogram, band_weights, ear_edges, hann
 from earmark.events.found import Found
 
 BANDS = 112
@@ -15,34 +17,28 @@ KNEE_HZ = 700
 
 
 class Overview:
-    """Each cell is the greatest level in its band, time and any channel, so brief sounds stay in sight.
+    """Each cell is its band's greatest level in its time and any channel, so brief sounds stay in sight.
 
     `speed` is that at which the sound is audible, such as 0.1 for bats. Times and frequencies stay true.
     """
 
     def __init__(self, rate: int, speed: float = 1.0) -> None:
         self._size = 2 ** round(np.log2(WINDOW_S * speed * rate))
-        self._window = np.hanning(self._size).astype(np.float32)
         self._rate, self.speed = rate, speed
         self.top_hz = min(TOP_HZ / speed, rate / 2)
         self.knee_hz = KNEE_HZ / speed
-        edges_hz = self.knee_hz * np.expm1(np.linspace(0, np.log1p(self.top_hz / self.knee_hz), BANDS + 1))
-        # The two lowest bins hold any DC offset.
-        self._edges = np.maximum(np.rint(edges_hz * self._size / rate).astype(int), 2)
+        taper = hann(self._size)
+        weights = band_weights(ear_edges(0, self.top_hz, BANDS, self.knee_hz), rate, taper)
+        weights[:, :2] = 0  # these bins hold any DC offset
+        self._spectrogram = Spectrogram(BandPowers(taper, weights), self._size)
         self._cells = np.zeros((MOST_COLUMNS, BANDS), np.float32)
-        self._rest: np.ndarray | None = None
         self._frames = 0
         self._frames_a_column = 1
 
     def push(self, block: np.ndarray) -> None:
-        samples = block.T if self._rest is None else np.concatenate([self._rest, block.T], axis=1)
-        count = samples.shape[1] // self._size
-        self._rest = samples[:, count * self._size :]
-        if not count:
+        bands = self._spectrogram.push(block).max(axis=1)
+        if not (count := len(bands)):
             return
-        frames = samples[:, : count * self._size].reshape(len(samples), count, self._size)
-        spectra = np.abs(np.fft.rfft(frames * self._window)[..., : self._edges[-1]]).max(axis=0)
-        bands = np.maximum.reduceat(spectra, self._edges[:-1], axis=1)
         while self._frames + count > MOST_COLUMNS * self._frames_a_column:
             self._cells[: MOST_COLUMNS // 2] = self._cells.reshape(-1, 2, BANDS).max(axis=1)
             self._cells[MOST_COLUMNS // 2 :] = 0
@@ -59,7 +55,7 @@ class Overview:
 
     def levels_db(self) -> np.ndarray:
         """Return `(columns, BANDS)` levels."""
-        return 20 * np.log10(self._cells[: -(-self._frames // self._frames_a_column)] + 1e-12)
+        return 10 * np.log10(self._cells[: -(-self._frames // self._frames_a_column)] + 1e-30)
 
     def height(self, hz: np.ndarray | float) -> np.ndarray:
         """Where a frequency lies on the axis, from 0 to 1."""

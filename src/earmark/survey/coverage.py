@@ -1,11 +1,11 @@
 """The bands that together cover a recording, and a quick look at which of them hold anything."""
 
-from functools import lru_cache
-
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from earmark.audio.band import AUDIBLE_RATE, HIGHEST_HEARD_HZ, Band
+from earmark.audio.fourier import BandPowers
+from earmark.audio.spectrogram import Spectrogram, hann
+from earmark.audio.ultrasound import Ultrasound
 
 ULTRASOUND = Band(15_000)
 INFRASOUND = Band(8, 85)
@@ -25,13 +25,14 @@ def main_bands(band: Band | None, rate: int) -> tuple[Band | None, Band | None]:
     return band, None
 
 
-def lookouts(band: Band | None, rate: int) -> "list[Lookout]":
+def side_band_detectors(band: Band | None, rate: int) -> "dict[Band, Ultrasound | Infrasound]":
     """One for each side band that is analysed only where something sounds in it."""
-    if band is not None or rate < AUDIBLE_RATE:
-        return []
-    below = Lookout(INFRASOUND, rate, window_s=1.0, step_s=0.5, averaged=rate // 500)
-    above = Lookout(ULTRASOUND, rate, window_s=0.0025, step_s=0.005, averaged=1)
-    return [above, below] if 2 * HIGHEST_HEARD_HZ < rate <= _ORDINARY_RATE else [below]
+    detectors: dict[Band, Ultrasound | Infrasound] = {}
+    if band is None and 2 * HIGHEST_HEARD_HZ < rate <= _ORDINARY_RATE:
+        detectors[ULTRASOUND] = Ultrasound(rate, ULTRASOUND.low_hz, thorough=True)
+    if band is None and rate >= AUDIBLE_RATE:
+        detectors[INFRASOUND] = Infrasound(rate)
+    return detectors
 
 
 def spans(times_s: np.ndarray, before_s: float, after_s: float) -> list[tuple[float, float]]:
@@ -40,90 +41,52 @@ def spans(times_s: np.ndarray, before_s: float, after_s: float) -> list[tuple[fl
     return [(run[0] - before_s, run[-1] + after_s) for run in runs if len(run)]
 
 
-class Lookout:
-    """Watches `band` for a sound of its own: not noise, and not the edge of wind or of an audible sound.
+class Infrasound:
+    """Finds the moments at which `INFRASOUND` holds a sound of its own: not noise, nor the edge of wind."""
 
-    It takes a spectrum of `window_s` every `step_s`, of the means of `averaged` samples.
-    """
-
+    _RATE, _WINDOW = 500, 512  # at which it looks, and in samples of that
     _FRAMES_AT_ONCE = 64
 
-    def __init__(self, band: Band, rate: int, *, window_s: float, step_s: float, averaged: int) -> None:
-        self.band, self._rate = band, rate
-        self._sounded_s: list[float] = []
-        self._first = self._samples = 0  # where the held blocks begin and end
-        self._averaged, self._step = averaged, round(step_s * rate / averaged)
-        size = round(window_s * rate / averaged)
-        self._taper, self._bins_hz, self._transform = _design(band, rate / averaged, size)
-        self._spacing_hz = rate / averaged / size
-        self._blocks: list[np.ndarray] = []
+    def __init__(self, rate: int) -> None:
+        self._averaged = rate // self._RATE
+        self._hop_s = self._WINDOW / 2 * self._averaged / rate
+        hz = np.fft.rfftfreq(self._WINDOW, self._averaged / rate)
+        inside = (hz >= INFRASOUND.low_hz) & (hz < INFRASOUND.high_hz)
+        ratio = np.maximum(hz / hz[inside, None], hz[inside, None] / np.maximum(hz, 1e-9))
+        flanks = (ratio > 1.5) & (ratio < 3)
+        # Each of the band's bins, then the mean of each one's flanks, then that of all but a DC offset.
+        weights = np.vstack([np.eye(len(hz))[inside], flanks, hz > hz[1]])
+        weights /= weights.sum(axis=1, keepdims=True)
+        self._spectrogram = Spectrogram(BandPowers(hann(self._WINDOW), weights), self._WINDOW / 2)
+        self._rest: np.ndarray | None = None
+        self._waiting: list[np.ndarray] = []
+        self._times_s: list[float] = []
 
     def push(self, block: np.ndarray) -> None:
         """Take the next `(frames, channels)` samples."""
-        self._samples += len(block)
-        if len(block) < self._averaged:
-            return
-        block = block.T
-        if self._averaged > 1:  # the few samples left over make no difference to a look
-            whole = block[:, : block.shape[1] // self._averaged * self._averaged]
-            # Overlapping triangles let less of the audible band alias than plain means would.
-            ramp = np.linspace(0, 1, self._averaged, False, dtype=np.float32)
-            halves = whole.reshape(len(block), -1, self._averaged) @ np.column_stack([ramp, 1 - ramp])
-            block = halves[:, :-1, 0] + halves[:, 1:, 1]
-        self._blocks.append(block)
-        if sum(each.shape[1] for each in self._blocks) >= self._FRAMES_AT_ONCE * self._step:
+        rows = block.T if self._rest is None else np.concatenate([self._rest, block.T], axis=1)
+        count = rows.shape[1] // self._averaged
+        self._rest = rows[:, max(count - 1, 0) * self._averaged :]
+        # Overlapping triangles let less of the audible band alias than plain means would.
+        ramp = np.linspace(0, 1, self._averaged, False, dtype=np.float32)
+        runs = rows[:, : count * self._averaged].reshape(len(rows), count, self._averaged)
+        halves = runs @ np.column_stack([ramp, 1 - ramp])
+        self._waiting.extend(self._spectrogram.push((halves[:, :-1, 0] + halves[:, 1:, 1]).T))
+        if len(self._waiting) >= self._FRAMES_AT_ONCE:
             self._look()
 
-    def finish(self) -> np.ndarray:
-        """Return the times at which something sounded, in seconds and in order."""
-        if sum(each.shape[1] for each in self._blocks) >= 8 * self._step:
+    def times_s(self) -> np.ndarray:
+        """Return the moments in order, once the sound has ended."""
+        if len(self._waiting) >= 6:
             self._look()
-        return np.unique(self._sounded_s)
+        return np.array(self._times_s)
 
     def _look(self) -> None:
-        samples = self._blocks[0] if len(self._blocks) == 1 else np.concatenate(self._blocks, axis=1)
-        edges_s = np.array([self._first, self._samples]) / self._rate
-        self._blocks, self._first = [], self._samples
-        for channel in np.ascontiguousarray(samples):
-            pieces = sliding_window_view(channel, len(self._taper))[:: self._step]
-            power = np.abs((pieces @ self._transform).view(np.complex64)) ** 2
-            sparse = slice(None, None, max(len(power) // 64, 1))
-            # The residue of a codec or a filter, far under the rest of the sound, does not count.
-            floor = _middle(power[sparse]) + 1e-6 * len(self._taper) * channel[:: self._step].var()
-            frames, places = np.nonzero(power > _CLEAR * floor)
-            if len(frames):
-                frames, rows = np.unique(frames, return_inverse=True)
-                whole, usual = (np.abs(np.fft.rfft(pieces[at] * self._taper)) ** 2 for at in (frames, sparse))
-                rivals = self._rivals(whole, _middle(usual))
-                clear = np.unique(frames[rows][power[frames[rows], places] > rivals[rows, places]])
-                middles = clear * self._step + len(self._taper) / 2
-                self._sounded_s += np.interp(middles, [0, len(channel)], edges_s).tolist()
-
-    def _rivals(self, whole: np.ndarray, usual: np.ndarray) -> np.ndarray:
-        """Return the power that each of the band's bins must pass, given whole spectra and the usual one."""
-        all_hz = np.arange(len(usual))[:, None] * self._spacing_hz
-        if self.band is ULTRASOUND:
-            # A harmonic is weaker than what has risen beneath it. A splash, or a band that a lossy codec
-            # fills only now and then, is about level with the highest audible frequencies.
-            beneath = (all_hz > 3_000) & (all_hz < 14_000) & (self._bins_hz > 0)
-            highest = beneath & (all_hz > 9_000)
-            risen = np.maximum(whole - _CLEAR * usual, 0) @ beneath
-            return np.maximum(risen, _CLEAR * whole @ (highest / highest.sum(axis=0)))
+        powers, self._waiting = np.array(self._waiting), []
+        bins, flanks = np.split(powers[..., :-1], 2, axis=2)
+        # The residue of a codec or a filter, far under the rest of the sound, does not count.
+        floor = np.median(bins, axis=0) + 3e-6 * powers[..., -1:].mean(axis=0)
         # A call, unlike wind, is far stronger than its flanks.
-        ratio = np.maximum(all_hz / self._bins_hz, self._bins_hz / np.maximum(all_hz, 1e-9))
-        flanks = (ratio > 1.5) & (ratio < 3)
-        return _CLEAR * whole @ (flanks / flanks.sum(axis=0))
-
-
-def _middle(power: np.ndarray) -> np.ndarray:
-    return np.sort(power, axis=0)[len(power) // 2]
-
-
-@lru_cache(maxsize=16)
-def _design(band: Band, rate: float, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the taper, the band's bins, and the matrix that gives their real and imaginary parts in turn."""
-    taper = np.sin(np.pi * np.arange(size) / size) ** 2
-    bins_hz = np.fft.rfftfreq(size, 1 / rate)
-    bins_hz = bins_hz[(bins_hz >= band.low_hz) & (bins_hz < min(band.high_hz, 0.499 * rate))]
-    waves = np.exp(-2j * np.pi * np.outer(np.arange(size), bins_hz) / rate) * taper[:, None]
-    return taper, bins_hz, waves.astype(np.complex64).view(np.float32)
+        clear = (bins > _CLEAR * np.maximum(floor, flanks)).any(axis=(1, 2))
+        first = self._spectrogram.frames - len(powers)
+        self._times_s += ((first + np.flatnonzero(clear) + 1) * self._hop_s).tolist()

@@ -12,7 +12,7 @@ from earmark.models.excerpt import Excerpt, top_hz
 from earmark.models.runner import Runner
 from earmark.models.spec import ModelSpec
 from earmark.survey.band_events import Columns, Watcher, band_events, joined, selected
-from earmark.survey.coverage import lookouts, main_bands, spans
+from earmark.survey.coverage import main_bands, side_band_detectors, spans
 from earmark.survey.replay import Replay
 
 # A survey counts familiar sounds too, so it looks down to this share of the model's threshold.
@@ -35,15 +35,17 @@ class Search:
         skip_s = self.excerpt.skip_s
         with replay.first() as audio:
             main, side = main_bands(self.excerpt.band, audio.rate)
-            watching = lookouts(self.excerpt.band, audio.rate)
+            watching = side_band_detectors(self.excerpt.band, audio.rate)
             runner = self.spec.runner(audio, replace(self.excerpt, band=main), point_above=False)
             try:
-                parts = [self._events(runner, skip_s, [replay.push, *(each.push for each in watching)])]
+                parts = [
+                    self._events(runner, skip_s, [replay.push, *(each.push for each in watching.values())])
+                ]
             except TooShortError as error:
                 # A moment of bats is too short for the audible band, yet long enough once it is slowed.
                 parts, refusal = [], error
         sounded: dict[Band, np.ndarray | None] = {side: None} if side else {}
-        sounded |= {lookout.band: times_s for lookout in watching if len(times_s := lookout.finish())}
+        sounded |= {band: times_s for band, each in watching.items() if len(times_s := each.times_s())}
         for band, wanted_s in sounded.items():
             heard = band.at(audio.rate, top_hz(self.spec.build()))
             if found := list(self._side_events(replay, band, heard.speed, wanted_s)):

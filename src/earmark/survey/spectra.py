@@ -6,21 +6,20 @@ from functools import lru_cache
 from itertools import accumulate, takewhile
 
 import numpy as np
-from scipy.fft import next_fast_len, rfft
-from scipy.sparse import csr_array
 
 from earmark.audio.band import HIGHEST_HEARD_HZ
+from earmark.audio.fourier import BandPowers
 from earmark.audio.gaps import Gap
+from earmark.audio.spectrogram import band_weights, ear_edges, hann
 
 BANDS = 96
-_KNEE_HZ = 250  # bands are evenly spaced below it, and in equal ratios well above it
-EDGES_HZ = np.geomspace(20 + _KNEE_HZ, HIGHEST_HEARD_HZ + _KNEE_HZ, BANDS + 1) - _KNEE_HZ
+EDGES_HZ = ear_edges(20, HIGHEST_HEARD_HZ, BANDS, knee_hz=250)
 CENTRES_HZ = (EDGES_HZ[:-1] + EDGES_HZ[1:]) / 2
 WINDOW_S = 0.046
 OFFSETS_S = 0.024 * np.arange(-6, 7)  # of an event's frames from its peak
 BACKGROUND_S = 3.0  # on each side
 BACKGROUND_STEP_S = 0.25
-_SAMPLES_AT_ONCE = 1 << 16
+_SAMPLES_AT_ONCE = 1 << 18
 
 
 class Surroundings:
@@ -29,7 +28,7 @@ class Surroundings:
     def __init__(self, rate: int, speed: float, skip_s: float, gaps: Sequence[Gap]) -> None:
         self._gaps = gaps
         self._rate, self._heard_rate = rate, rate * speed
-        self._size = next_fast_len(round(WINDOW_S * self._heard_rate), real=True)
+        self._size = round(WINDOW_S * self._heard_rate)
         self._blocks: list[np.ndarray] = []
         self._start, self._end = round(skip_s * rate), 0
 
@@ -66,7 +65,7 @@ class Surroundings:
 
     def _powers(self, starts: np.ndarray) -> np.ndarray:
         """Return `(events, channels, frames, BANDS)`, each band's share of the mean square."""
-        taper, bands = _design(self._size, self._heard_rate)
+        bands = _design(self._size, self._heard_rate)
         distinct, places = np.unique(starts, return_inverse=True)
         channels = self._blocks[0].shape[1]
         powers = np.empty((len(distinct), channels, BANDS), np.float32)
@@ -74,9 +73,8 @@ class Surroundings:
         for first in range(0, len(distinct), at_once):
             pieces = self._pieces(distinct[first : first + at_once].tolist())
             pieces -= pieces.mean(axis=2, keepdims=True)
-            pieces *= taper
-            bins = np.abs(rfft(pieces.reshape(-1, self._size), overwrite_x=True)[:, : bands.shape[1]])
-            powers[first : first + at_once] = (bands @ np.square(bins).T).T.reshape(-1, channels, BANDS)
+            found = bands(pieces.ravel(), np.arange(0, pieces.size, self._size))
+            powers[first : first + at_once] = found.reshape(-1, channels, BANDS)
         return powers[places.reshape(starts.shape)].swapaxes(1, 2)
 
     def _pieces(self, starts: list[int]) -> np.ndarray:
@@ -94,10 +92,5 @@ class Surroundings:
 
 
 @lru_cache(maxsize=16)
-def _design(size: int, rate: float) -> tuple[np.ndarray, csr_array]:
-    taper = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2
-    spacing, widths = rate / size, np.diff(EDGES_HZ)[:, None]
-    bins_hz = np.arange(0, min(rate / 2, 1.05 * HIGHEST_HEARD_HZ), spacing)
-    triangles = np.maximum(0, 1 - abs(bins_hz - CENTRES_HZ[:, None]) / np.maximum(widths, spacing))
-    gain = widths / np.maximum(widths, spacing) * 2 / (size * np.sum(taper**2))
-    return taper.astype(np.float32), csr_array((triangles * gain).astype(np.float32))
+def _design(size: int, rate: float) -> BandPowers:
+    return BandPowers(hann(size), band_weights(EDGES_HZ, rate, hann(size)))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark.audio.fourier import BandPowers
+from earmark.audio.spectrogram import Spectrogram, band_weights, ear_edges, hann
 
 RATE = 44_100  # the commonest rate, which so needs no resampling
 FRAME = 441  # samples from one output frame to the next
@@ -14,12 +15,9 @@ STEP = FRAME * FRAMES_A_STEP
 FRAME_S, STEP_S = FRAME / RATE, STEP / RATE
 SHORT_WINDOW, LONG_WINDOW = 1024, 4096
 _FIRST_END = (FRAMES_A_STEP - 1) * FRAME + SHORT_WINDOW // 2
-_SEAM = 16 * STEP
 
 BANDS, QUICK_BANDS = 192, 96
-# Bands widen as the ear's do: evenly spaced below the knee, and in equal ratios well above it.
-_KNEE_HZ = 250.0
-EDGES_HZ = np.geomspace(40 + _KNEE_HZ, 15_500 + _KNEE_HZ, BANDS + 1) - _KNEE_HZ
+EDGES_HZ = ear_edges(40, 15_500, BANDS, knee_hz=250)
 CENTRES_HZ = (EDGES_HZ[:-1] + EDGES_HZ[1:]) / 2
 # Rumble is louder in the air than in the ear. Unweighted, it would hide everything else.
 LOW_CUT_HZ = 200.0
@@ -58,49 +56,29 @@ class Analyser:
     """Turns samples into spectra. It shares no state with the rest of the model."""
 
     def __init__(self) -> None:
-        self._kept = np.empty(0, np.float32)
-        self._end = _FIRST_END  # of the next step, from the start of what is kept
+        self._quick = Spectrogram(_design(SHORT_WINDOW, QUICK_BANDS), FRAME, -SHORT_WINDOW // 2)
+        self._sharp = Spectrogram(_design(LONG_WINDOW, BANDS), STEP, _FIRST_END - LONG_WINDOW)
+        self._waiting = np.empty((0, QUICK_BANDS), np.float32)  # the frames of a step that has not ended
+        self._latest = np.empty(0, np.float32)
         self.samples = 0
 
     def last_db(self) -> float:
         """Return the level of the latest frame's samples."""
-        return float(decibels(np.square(self._kept[-FRAME:]).mean(keepdims=True))[0])
+        return float(decibels(np.square(self._latest).mean(keepdims=True))[0])
 
     def push(self, block: np.ndarray) -> Spectra:
         """Return the spectra of the steps that `block` completes."""
-        # Only the windows that begin before the block need it joined to what was kept.
-        block, kept = np.require(block, np.float32, ["C", "W"]), len(self._kept)
-        seam = np.concatenate([self._kept, block[:_SEAM]])
         self.samples += len(block)
-        if kept + len(block) < max(self._end, LONG_WINDOW):
-            self._kept = seam
-            return NO_SPECTRA
-        ends = np.arange(self._end, kept + len(block) + 1, STEP)
-        spectra = Spectra(*(np.empty((len(ends), *part.shape[1:]), np.float32) for part in NO_SPECTRA))
-        early = np.searchsorted(ends, len(seam), "right")
-        _analyse(seam, ends[:early], spectra.at(slice(early)))
-        if early < len(ends):
-            _analyse(block, ends[early:] - kept, spectra.at(slice(early, None)))
-        rest = kept + len(block) - (int(ends[-1]) + STEP - LONG_WINDOW)
-        self._kept, self._end = (block if len(block) > _SEAM else seam)[-rest:].copy(), LONG_WINDOW
-        return spectra
-
-
-def _analyse(signal: np.ndarray, ends: np.ndarray, out: Spectra) -> None:
-    frame_ends = (ends[:, None] - FRAME * np.arange(FRAMES_A_STEP)[::-1]).ravel()
-    # The first windows are moved inside the sound: padding it would make a click.
-    quick = out.quick.reshape(-1, QUICK_BANDS)
-    _design(SHORT_WINDOW, QUICK_BANDS)(signal, np.maximum(frame_ends - SHORT_WINDOW, 0), quick)
-    _design(LONG_WINDOW, BANDS)(signal, np.maximum(ends - LONG_WINDOW, 0), out.sharp)
+        self._latest = np.concatenate([self._latest, block[-FRAME:]], dtype=np.float32)[-FRAME:]
+        sharp = self._sharp.push(block[:, None])[:, 0]
+        frames = np.concatenate([self._waiting, self._quick.push(block[:, None])[:, 0]])
+        quick, self._waiting = np.split(frames, [len(sharp) * FRAMES_A_STEP])
+        return Spectra(quick.reshape(-1, FRAMES_A_STEP, QUICK_BANDS), sharp)
 
 
 @cache
 def _design(size: int, bands: int) -> BandPowers:
-    window = np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2
-    edges = EDGES_HZ[:: BANDS // bands]
-    centres, widths = (edges[:-1] + edges[1:]) / 2, np.diff(edges)
-    bins_hz, spacing = np.fft.rfftfreq(size, 1 / RATE), RATE / size
-    triangles = np.maximum(0, 1 - abs(bins_hz - centres[:, None]) / np.maximum(widths, spacing)[:, None])
+    taper, edges = hann(size), EDGES_HZ[:: BANDS // bands]
+    centres = (edges[:-1] + edges[1:]) / 2
     ear = centres**2 / (centres**2 + LOW_CUT_HZ**2)
-    gain = ear * widths / spacing / triangles.sum(axis=1) * 2 / (size * np.sum(window**2))
-    return BandPowers(window, triangles * gain[:, None])
+    return BandPowers(taper, band_weights(edges, RATE, taper) * ear[:, None])
