@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from earmark.events.plot import plot as plot
     from earmark.events.results import events as events
     from earmark.hearing.api import cochleagram as cochleagram
+    from earmark.labels.evaluation import evaluate as evaluate
     from earmark.labels.files import read_labels as read_labels
     from earmark.labels.files import write_labels as write_labels
+    from earmark.labels.fitting import fit as fit
     from earmark.models.base import Frames as Frames
     from earmark.models.base import Model as Model
     from earmark.models.paper.api import features as features
@@ -35,8 +37,10 @@ _EXPORTS = {
     "Stream": "earmark.api",
     "attend": "earmark.attention.api",
     "cochleagram": "earmark.hearing.api",
+    "evaluate": "earmark.labels.evaluation",
     "events": "earmark.events.results",
     "features": "earmark.models.paper.api",
+    "fit": "earmark.labels.fitting",
     "load_config": "earmark.config",
     "read_labels": "earmark.labels.files",
     "plot": "earmark.events.plot",

@@ -56,9 +56,10 @@ def test_a_persons_labels_come_before_birdnets_and_its_own_must_agree(paired):
     assert paired({"a.csv": "start,end\n1,2\n"}) == [[[1, 2]], []]
 
 
-def test_birdnets_combined_table(paired):
+@pytest.mark.parametrize("given", [None, ".", "BirdNET_SelectionTable.txt"])
+def test_birdnets_combined_table(paired, given):
     rows = "1\t0\t3\tnocall\tC:\\card\\a.wav\t0\n2\t12\t15\tWren\tC:\\card\\b.wav\t3\n"
-    assert paired({"all.txt": BIRDNET_TABLE + rows}, "all.txt") == [[], [[3, 6]]]
+    assert paired({"BirdNET_SelectionTable.txt": BIRDNET_TABLE + rows}, given) == [[], [[3, 6]]]
 
 
 @pytest.mark.parametrize("time", ["05:15:03", "00:00:01"])

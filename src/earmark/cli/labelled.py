@@ -1,19 +1,17 @@
 """What `evaluate` and `fit` share."""
 
-import os
+import math
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from earmark._support.guard import guard_outputs
-from earmark.cli.messages import deliver, remark
-from earmark.errors import DamageWarning, EarmarkError
+from earmark.cli.messages import deliver
+from earmark.labels.formats import TITLES
 
 if TYPE_CHECKING:
-    from earmark.audio.recordings import Recording
-    from earmark.labels.pairing import Labels
+    import pandas as pd
 
 PathsArgument = Annotated[list[str], typer.Argument(metavar="PATH", help="Recordings, or folders of them.")]
 LabelsOption = Annotated[
@@ -22,8 +20,7 @@ LabelsOption = Annotated[
         "--labels",
         "-l",
         metavar="PATH",
-        help="A label file (Audacity, Raven, TextGrid, CSV, BIDS or xlsx), a folder with one a recording, "
-        "or the review page's marks.",
+        help=f"A label file, or a folder with one a recording. These are read: {TITLES}.",
         show_default="beside each recording",
     ),
 ]
@@ -39,48 +36,18 @@ ToleranceOption = Annotated[
 ]
 
 
-def labelled_recordings(
-    paths: list[str],
-    labels: Path | None,
-    tiers: list[str] | None,
-    tolerance: float,
-    output: Path | None,
-    *inputs: Path | None,
-) -> "dict[Recording, Labels]":
-    """Return each recording's labels, having checked the options that go with them."""
-    from earmark.audio.decode import STDIN
-    from earmark.audio.recordings import find_recordings
-    from earmark.labels.pairing import pair_labels
-
-    if not 0 <= tolerance <= 60:
-        raise EarmarkError(f"--tolerance must be from 0 to 60 s, not {tolerance}")
-    if STDIN in paths:
-        raise EarmarkError("labelled recordings are read more than once, so they must be files")
-    recordings = find_recordings(paths)
-    # A folder that cannot be searched has no labels to pair, and must not stop the others.
-    closed = {each for each in recordings if not each.alone and not _is_readable_file(each.path)}
-    for recording in sorted(closed):
-        remark(DamageWarning(f"{recording.name}: cannot be opened, so it is left out"))
-    if closed == set(recordings):
-        raise typer.Exit(1)
-    paired = pair_labels([each for each in recordings if each not in closed], labels, tiers=tiers or ())
-    sources = [each.source for each in paired.values()]
-    guard_outputs([output], [*inputs, *sources, *(each.path for each in paired)])
-    # Marks say nothing of a recording that they do not name.
-    return {recording: own for recording, own in paired.items() if len(own.table) or not own.are_marks}
-
-
-def _is_readable_file(path: str) -> bool:
-    return os.access(path, os.R_OK) and not Path(path).is_dir()
-
-
-def deliver_scores(rows: list[dict[str, Any]], output: Path | None) -> None:
-    import pandas as pd
-
+def show_scores(scores: "pd.DataFrame") -> None:
+    """Print a table on a terminal, and CSV elsewhere."""
     from earmark._support.tables import csv_text
+    from earmark.labels.evaluation import DECIMALS
 
-    table = pd.DataFrame(rows)
-    if output or not sys.stdout.isatty():
-        deliver(csv_text(table.round(4)), output)
+    if sys.stdout.isatty():
+        # A column for each model fits any terminal.
+        cells = scores.set_index(scores.columns[0]).rename_axis(None).map(_cell).T
+        deliver(cells.to_string() + "\n", None)
     else:
-        deliver(table.to_string(index=False, float_format="{:.2f}".format, na_rep="-") + "\n", None)
+        deliver(csv_text(scores.round(DECIMALS)), None)
+
+
+def _cell(value: float) -> str:
+    return str(value) if isinstance(value, int) else "-" if math.isnan(value) else f"{value:.2f}"

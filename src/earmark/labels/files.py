@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from earmark.audio.decode import AudioReader
@@ -14,7 +13,7 @@ from earmark.errors import EarmarkError
 from earmark.events.found import Found
 from earmark.events.picker import Event
 from earmark.labels.formats import format_of
-from earmark.labels.reading import LabelFile
+from earmark.labels.reading import LabelFile, checked_labels
 from earmark.labels.writing import write_events
 
 
@@ -124,15 +123,9 @@ def write_labels(
 
 def _completed(events: pd.DataFrame) -> pd.DataFrame:
     """The events in order of time, with `file` and every field of `Event`. Numbers that they lack are NaN."""
-    if not isinstance(events, pd.DataFrame) or not {"start_s", "end_s"} <= set(events):
-        raise EarmarkError(
-            "events must be a table with the columns start_s and end_s, as earmark.events gives"
-        )
-    events = events[events["kept"].astype(bool)] if "kept" in events else events
-    table = events.reset_index(drop=True).reindex(columns=[*Event._fields, "file"])
+    events = checked_labels(events)
+    table = (events[events["kept"]] if "kept" in events else events).reindex(columns=[*Event._fields, "file"])
     numbers = table.drop(columns=["feature", "file"]).apply(pd.to_numeric, errors="coerce").astype(float)
-    if not (numbers["start_s"].between(0, numbers["end_s"]) & np.isfinite(numbers["end_s"])).all():
-        raise EarmarkError("each event needs a start of 0 s or more, and an end that is not before it")
     texts = table[["feature", "file"]].astype(object).fillna({"feature": "event", "file": ""}).map(str)
     return numbers.join(texts).sort_values("start_s", kind="stable")
 

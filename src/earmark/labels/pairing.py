@@ -15,7 +15,7 @@ from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.labels.formats import FORMATS, WRITERS, bids
 from earmark.labels.namesakes import Claim, Claims, folded, folders_of, is_audio_name, match_names, settle
-from earmark.labels.reading import LabelFile
+from earmark.labels.reading import LabelFile, checked_labels
 
 # What may follow a recording's name in that of its label file.
 _SUFFIXES = "|".join(
@@ -24,6 +24,7 @@ _SUFFIXES = "|".join(
 _ENDING = re.compile(rf"([._ -](labels?|events|annotations?|(table\.\d+\.)?selections))*\.({_SUFFIXES})$")
 _DETECTORS = "|".join(each.results_name for each in FORMATS.values() if each.results_name)
 _RESULTS = re.compile(rf"({_DETECTORS})\.({_SUFFIXES})$")
+_COMBINED = [name for each in FORMATS.values() for name in each.combined_names]
 _MOST_ENTITIES = 14
 
 
@@ -38,23 +39,28 @@ class Labels(NamedTuple):
 
 
 def pair_labels(
-    recordings: Sequence[Recording], given: Path | None, *, tiers: Sequence[str] = ()
+    recordings: Sequence[Recording], given: Path | pd.DataFrame | None, *, tiers: Sequence[str] = ()
 ) -> dict[Recording, Labels]:
     """Return each recording's labels. Marks say nothing of a recording that they do not name, so it has none.
 
-    `given` is one file for all, or a folder of label files. Without it, they lie beside the recordings.
+    `given` is one file or table for all, or a folder of files. Without it, they lie beside the recordings.
     """
-    for path in (*(Path(each.path) for each in recordings), *([given] if given else [])):
+    for path in (*(Path(each.path) for each in recordings), *([given] if isinstance(given, Path) else [])):
         if not path.exists():
             raise EarmarkError(f"{path}: No such file or directory")
     known = _known_names(recordings)
-    if given and not given.is_dir():
+    if isinstance(given, pd.DataFrame):
+        paired, strays = _from_one_table(recordings, Path("the table of labels"), checked_labels(given))
+    elif given and not given.is_dir():
         paired, strays = _from_one_table(recordings, given, LabelFile(given, tiers, known).read())
     else:
         files = _label_files(recordings, given)
-        paired, strays = _from_own_files(
-            {each: LabelFile(path, tiers, known) for each, path in files.items()}
-        )
+        own = {each: LabelFile(path, tiers, known) for each, path in files.items() if not _is_combined(path)}
+        paired, strays = _from_own_files(own)
+        for path in dict.fromkeys(filter(_is_combined, files.values())):
+            served = [each for each in files if files[each] == path]
+            paired |= _from_one_table(served, path, LabelFile(path, tiers, known).read())[0]
+        paired = {each: paired[each] for each in recordings}
     if strays:
         note = f"left out the labels of {len(strays)} other file(s), such as {strays[0]}"
         warnings.warn(note, EarmarkWarning, 2)
@@ -134,6 +140,10 @@ def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Re
                     "put each label file in a subfolder named like its recording's"
                 )
         candidates = matched[recording.path] or next(_bids_events(path, given, files_in), [])
+        beside = files_in(given or path.parent)
+        candidates = candidates or next(
+            (beside[name].near(recording.path) for name in _COMBINED if name in beside), []
+        )
         if not candidates:
             raise EarmarkError(
                 f"{recording.name}: found no label file such as {path.stem}.txt or {path.stem}.csv"
@@ -156,6 +166,10 @@ def _keys(name: str) -> set[str]:
     if stem.endswith("_events"):
         keys.add("bids/" + "_".join(sorted(stem.split("_")[:-1])))
     return keys
+
+
+def _is_combined(path: Path) -> bool:
+    return folded(path.stem) in _COMBINED
 
 
 def _are_one_result(paths: list[Path]) -> bool:

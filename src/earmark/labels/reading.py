@@ -1,5 +1,6 @@
 """A user's label file, read by the first format that knows it."""
 
+import math
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -89,3 +90,20 @@ class LabelFile:
 
     def note(self, message: str) -> None:
         warnings.warn(f"{self.path}, {message}", EarmarkWarning, 2)
+
+
+def checked_labels(table: pd.DataFrame) -> pd.DataFrame:
+    """A table that was made in Python, with its times, `file` and `kept` as `LabelFile.read` gives them."""
+    if not isinstance(table, pd.DataFrame) or not {"start_s", "end_s"} <= set(table):
+        raise EarmarkError("expected a table with the columns start_s and end_s, as earmark.events gives")
+    table = table.set_axis([f"row {at}" for at in range(len(table))])
+    start, end = (pd.to_numeric(table[name], errors="coerce").astype(float) for name in ("start_s", "end_s"))
+    if (faulty := ~(start.between(0, end) & (end < math.inf))).any():
+        raise EarmarkError(
+            f"{faulty.idxmax()} needs a start of 0 s or more, and an end that is not before it"
+        )
+    if "file" in table:
+        table["file"] = table["file"].astype(object).fillna("").map(str)
+    if "kept" in table and table["kept"].dtype != bool:
+        raise EarmarkError("the column kept must hold True or False")
+    return table.assign(start_s=start, end_s=end)

@@ -3,9 +3,10 @@ import pytest
 from sounds import BEEP_S, save, scene
 
 import earmark
-from earmark.labels.scoring import LabelledCurve
+from earmark.labels.curves import LabelledCurve
+from earmark.labels.scoring import onset_peaks
 from earmark.models.spec import ModelSpec
-from earmark.study.validation.labelled import benchmark, window_peaks
+from earmark.study.validation.labelled import benchmark
 
 
 def level(samples, rate):
@@ -24,7 +25,7 @@ def labelled(path, onsets=(3.0, 6.0), labels=None, label_file=None):
 
 
 def window_starts(spans, **more):
-    peaks = window_peaks(LabelledCurve(CLOCK, np.empty(0), np.array(spans).reshape(-1, 2), 0.01, 6, **more))
+    peaks = onset_peaks(LabelledCurve(CLOCK, 0.01, 6, np.array(spans).reshape(-1, 2), **more))
     return [np.round(np.array(each) - 0.395, 1).tolist() for each in peaks]
 
 

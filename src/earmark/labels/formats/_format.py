@@ -50,6 +50,8 @@ class Format:
     no_event: Callable[[LabelFile], Any] = lambda file: False
     #: A pattern for what a detector puts between a recording's name and the ending of its results.
     results_name: str = ""
+    #: What that detector calls its tables of a whole folder, in lower case and without their endings.
+    combined_names: tuple[str, ...] = ()
 
 
 def rounded(event: Event) -> Event:
@@ -57,7 +59,7 @@ def rounded(event: Event) -> Event:
     start, end, peak = (round(float(time), 6) for time in event[:3])
     values: list[Any] = [start, end, peak, float(f"{event.score:.6g}")]
     values += [hz if math.isnan(hz) else round(hz) for hz in (event.low_hz, event.high_hz)]
-    return event._make([*(None if math.isnan(value) else value for value in values), event.feature])
+    return type(event)._make([*(None if math.isnan(value) else value for value in values), event.feature])
 
 
 def captions(found: Found) -> Iterator[str]:

@@ -18,4 +18,14 @@ def no_event(file: LabelFile) -> pd.Series | bool:
     return names is not None and names.str.casefold() == "nocall"
 
 
-FORMAT = Format("BirdNET", no_event=no_event, results_name=r"\.birdnet(\.\w+)*")
+FORMAT = Format(
+    "BirdNET",
+    no_event=no_event,
+    results_name=r"\.birdnet(\.\w+)*",
+    combined_names=(
+        "birdnet_selectiontable",
+        "birdnet_combinedtable",
+        "birdnet_rtable",
+        "birdnet_kaleidoscope",
+    ),
+)

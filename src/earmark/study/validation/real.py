@@ -10,11 +10,11 @@ import soxr
 
 from earmark.audio.decode import read_audio
 from earmark.errors import EarmarkError
-from earmark.events.picker import own_threshold
+from earmark.labels.curves import LabelledCurve
+from earmark.labels.scoring import trial_measures
 from earmark.models.runner import run
 from earmark.models.spec import ModelSpec
 from earmark.study.experiments.composer import amplitude
-from earmark.study.stats.signal_detection import roc
 from earmark.study.validation import pcen
 
 RATE = 44_100
@@ -33,39 +33,18 @@ _SEED = 0
 def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec]) -> pd.DataFrame:
     """Return the figures of each model, and then of PCEN, on the scenes that `folder`'s clips make."""
     pcen.require_librosa()
-    models, rows = {name: spec.build() for name, spec in specs.items()}, []
+    models = {name: spec.build() for name, spec in specs.items()}
+    trials: dict[str, list[LabelledCurve]] = {name: [] for name in (*specs, pcen.NAME)}
     for sound, onset_s in scenes(Path(folder).expanduser()):
+        spans = np.array([] if np.isnan(onset_s) else [onset_s, onset_s + _EVENT_S + _GRACE_S]).reshape(-1, 2)
         for name, model in models.items():
             curve = run(specs[name].build, sound, RATE).salience
-            rows.append({"model": name, **_judged(curve, model.step_s, model.threshold, onset_s)})
+            trials[name].append(
+                LabelledCurve(curve, model.step_s, _SCENE_S, spans, threshold=model.threshold)
+            )
         curve = pcen.curve(sound, RATE)[: -pcen.CUT_FRAMES]
-        rows.append({"model": pcen.NAME, **_judged(curve, pcen.STEP_S, np.nan, onset_s)})
-    return pd.DataFrame(rows).groupby("model", sort=False).apply(_figures).reset_index()
-
-
-def _judged(curve: np.ndarray, step_s: float, threshold: float, onset_s: float) -> dict[str, float]:
-    late_s = np.arange(len(curve)) * step_s - onset_s
-    inside = (late_s >= 0) & (late_s <= _EVENT_S + _GRACE_S)
-    over = curve > (own_threshold(curve) if np.isnan(threshold) else threshold)
-    return {
-        "is_test": not np.isnan(onset_s),
-        "score": curve.max(),
-        "located": inside[curve.argmax()],
-        "hit": over[inside].any(),
-        "alarm": over.any(),
-    }
-
-
-def _figures(judged: pd.DataFrame) -> pd.Series:
-    tests, controls = judged[judged["is_test"]], judged[~judged["is_test"]]
-    figures = {
-        "backgrounds": len(controls),
-        "auc": float(roc(tests["score"].to_numpy(), controls["score"].to_numpy()).auc()),
-        "peak_in_event": tests["located"].mean(),
-        "hit_rate": tests["hit"].mean(),
-        "false_alarm_rate": controls["alarm"].mean(),
-    }
-    return pd.Series(figures, dtype=object)
+        trials[pcen.NAME].append(LabelledCurve(curve, pcen.STEP_S, _SCENE_S, spans))
+    return pd.DataFrame({"model": name, **trial_measures(own)} for name, own in trials.items())
 
 
 def scenes(folder: Path) -> Iterator[tuple[np.ndarray, float]]:
