@@ -3,6 +3,8 @@
 The workers are joblib's, so a notebook or a script without a main guard can start them on any system.
 """
 
+import atexit
+import gc
 import os
 import pickle
 import secrets
@@ -31,6 +33,7 @@ Outcomes = Generator[tuple["Recording", Any], None, None]
 
 _IDLE_S = 5  # a worker with nothing to do gives its memory back after this
 _WATCH_S = 0.2
+_LEAST_BYTES = 8_000_000  # less than this is usually done before workers could start
 # A worker gets the work once, since it may know of every recording. It loads it within its first task.
 _pickled_work = b""
 
@@ -56,7 +59,7 @@ def as_finished(
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise EarmarkError(f"jobs must be a whole number, 1 or more, not {jobs!r}")
     sizes = {each: _size(each.path) for each in recordings}
-    workers = _worker_count(recordings, jobs)
+    workers = _worker_count(sizes, jobs)
     with progress_bar(sizes) as advance:
         if workers > 1:
             # The largest go first, so that no core is left with a long one at the end.
@@ -72,13 +75,15 @@ def as_finished(
                     yield recording, outcome
 
 
-def _worker_count(recordings: "Sequence[Recording]", jobs: int | None) -> int:
+def _worker_count(sizes: "dict[Recording, int]", jobs: int | None) -> int:
+    if len(sizes) < 2 or jobs == 1 or (jobs is None and sum(sizes.values()) < _LEAST_BYTES):
+        return 1
     # A path such as /dev/fd/63, which a shell gives for a pipe, means nothing to another process.
-    if len(recordings) < 2 or any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in recordings):
+    if any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in sizes):
         return 1
     from joblib import cpu_count
 
-    return min(jobs or cpu_count(), len(recordings))
+    return min(jobs or cpu_count(), len(sizes))
 
 
 def _size(path: str) -> int:
@@ -108,6 +113,8 @@ def _attempt(work: Work[T], recording: "Recording", advance: Callable[[float], N
         if isinstance(error, MemoryError):
             return DamageWarning(f"{recording.name}: there is not enough memory for it")
         return DamageWarning(f"{recording.name}: unexpected error\n{traceback.format_exc().rstrip()}")
+    finally:
+        gc.collect(0)  # commands and workers seldom collect, and garbage may hold large arrays
 
 
 def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
@@ -178,6 +185,8 @@ def _start_worker(parent: int, tag: str, folders: set[Path], pickled_work: bytes
     _pickled_work = pickled_work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows does not pass on
     files.scratch_tag = tag
+    gc.set_threshold(1_000_000)  # loading the libraries makes many objects, and no garbage
+    atexit.register(gc.freeze)
     threading.Thread(target=_end_with, args=(parent, tag, folders), daemon=True).start()
 
 
