@@ -62,12 +62,6 @@ def kalman(folder):
     }
 
 
-def drex(folder):
-    ours, theirs = subjects.drex(folder, 60)(), subjects.numpy_drex(folder, 60)()
-    np.testing.assert_allclose(ours, theirs, rtol=1e-6, err_msg="the peer of drex is not the same model")
-    return {"Largest difference between the two surprisals, in bits": abs(ours - theirs).max()}
-
-
 def kayser(folder):
     ours = subjects.kayser(folder, 10)()["salience"].to_numpy()
     theirs = subjects.scipy_kayser(folder, 10)()

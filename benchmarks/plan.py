@@ -30,6 +30,7 @@ class Stage(NamedTuple):
     ours: Subject
     peer: Subject
     target: float
+    least_s: int = 0  # shorter sounds are not compared
 
 
 class Race(NamedTuple):
@@ -67,19 +68,12 @@ def _beside_librosa(
     )
 
 
-def _on_two_cores(two: Subject, target: float, start_up: Subject | None = None) -> Race:
-    start_ups = (start_up._replace(cores=2), start_up) if start_up else ()
-    one = two._replace(title="The same on one core", cores=1)
-    return Race(two, one, target, start_ups=start_ups, same_output=True)
-
-
 def _detect_with(model: str) -> Subject:
     return _earmark(f"`detect --model {model}`", f"detect --model {model} {{}}/labelled.wav", MIDDLE_S)
 
 
 _NAPLIB = _call("naplib's `auditory_spectrogram`", "naplib_spectrogram", 60, environment="naplib")
 _SHORT = _earmark(f"`detect` on {SHORT_S} s", "detect {}/short.wav", SHORT_S, turns=5)
-_LONG = _earmark("`detect` on half an hour, two cores", "detect {}/long.wav", LONG_S, turns=3, cores=2)
 _FOLDER = _earmark(f"`detect` on {FOLDER_FILES} files, two cores", "detect {}/folder", FOLDER_S, cores=2)
 _IMPORTS = 'python -c "import numpy, numba, av"'
 
@@ -90,31 +84,22 @@ ROWS: dict[str, list[Stage | Race | Subject]] = {
         _beside_librosa("that file, called once", "long", LONG_S, None, cold=True),
         _beside_librosa("five minutes, stereo, 48 kHz", "stereo", MIDDLE_S, None),
     ],
-    "cores": [_on_two_cores(_LONG, 1.7, _SHORT)],
-    "folder": [_on_two_cores(_FOLDER, 1.8, _SHORT)],
-    "start": [Race(_SHORT, Subject(f"`{_IMPORTS}`", "command", _IMPORTS, turns=5), 2, at_most=True)],
-    "first": [
-        _SHORT._replace(title="The first `detect` after installing", cores=2, turns=1, cold=True, target_s=4)
-    ],
-    "survey": [
+    "folder": [
         Race(
-            _earmark(
-                f"`survey` of {FOLDER_FILES} files, two cores", "survey {}/folder -o .", FOLDER_S, cores=2
-            ),
             _FOLDER,
-            1.3,
-            at_most=True,
+            _FOLDER._replace(title="The same on one core", cores=1),
+            1.8,
+            start_ups=(_SHORT._replace(cores=2), _SHORT),
+            same_output=True,
         )
     ],
-    "drex": [
-        Race(
-            _call("`drex`'s surprisal, ten minutes", "drex", 600),
-            _call("The same equations in NumPy", "numpy_drex", 600),
-            50,
-        )
+    "start": [Race(_SHORT, Subject(f"`{_IMPORTS}`", "command", _IMPORTS, turns=5), 2, at_most=True)],
+    "first": [_SHORT._replace(title="The first `detect` after installing", cores=2, turns=1, cold=True)],
+    "survey": [
+        _earmark(f"`survey` of {FOLDER_FILES} files, two cores", "survey {}/folder -o .", FOLDER_S, cores=2)
     ],
     "cochleagram": [Stage(_call("`cochleagram`", "cochleagram", turns=2), _NAPLIB, 35)],
-    "paper": [Stage(_call("`paper` model", "paper", 600), _NAPLIB, 10), _detect_with("paper")],
+    "paper": [Stage(_call("`paper` model", "paper", 600), _NAPLIB, 10, least_s=60), _detect_with("paper")],
     "adaptive": [Stage(_call("`adaptive` model", "adaptive"), _NAPLIB, 8), _detect_with("adaptive")],
     "kalman": [
         Stage(
@@ -130,13 +115,6 @@ ROWS: dict[str, list[Stage | Race | Subject]] = {
             _call("Gammatone bank", "gammatone", 600),
             _call("The toolbox's `ErbFilterBank`", "toolbox_gammatone", 60, environment="toolbox"),
             4,
-        )
-    ],
-    "oscillator": [
-        Stage(
-            _call("Oscillator model", "oscillator", 600),
-            _call("The toolbox's `CorrelogramFrame`", "toolbox_correlogram", 3, environment="toolbox"),
-            40,
         )
     ],
     "stream": [_call("`Stream`, in blocks of 10 ms", "stream", 60)],

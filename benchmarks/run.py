@@ -17,7 +17,7 @@ from places import BIN, HERE, PROJECT, RESULTS, copy_project, python
 from plan import LENGTHS_S, ROWS, STUDY_ROWS, Race, lengths_of, name_of, subjects_of
 
 CORES = sorted(os.sched_getaffinity(0))
-CHECKED_ROWS = ("cochleagram", "kalman", "kayser", "drex")
+CHECKED_ROWS = ("cochleagram", "kalman", "kayser")
 # Freed memory is kept for the next turn. A virtual machine is slow to hand out new pages, and that would
 # count most against the peers, which hold a whole sound's spectra.
 _KEEP_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(1 << 40)}
@@ -66,10 +66,7 @@ class Bench:
     def _command(self, subject, _):
         program, *arguments = (word.replace("{}", str(self._folder)) for word in shlex.split(subject.words))
         cache = {"NUMBA_CACHE_DIR": str(self._folder / "no-kernels")} if subject.cold else {}
-        timings = _stopwatch(subject, "-", BIN / program, *arguments, **cache)
-        if subject.cold and not timings[0]["said_compiling"]:
-            sys.exit(f"{name_of(subject)} did not say that it was compiling")
-        return timings
+        return _stopwatch(subject, "-", BIN / program, *arguments, **cache)
 
     def _make(self, subject, _):
         copy = self._folder / "project"

@@ -71,7 +71,7 @@ def _commanded(folder, arguments):
         printed, said = out.read(), err.read().decode(errors="replace")
     if status:
         sys.exit(f"{said}{' '.join(arguments)} failed")
-    facts = {"output": hashlib.sha256(printed).hexdigest(), "said_compiling": "compiling" in said}
+    facts = {"output": hashlib.sha256(printed).hexdigest()}
     return times | {"peak_mb": used.ru_maxrss / 1024} | facts
 
 

@@ -90,36 +90,6 @@ def stream(folder, seconds):
     return block_by_block
 
 
-def drex(folder, seconds):
-    from earmark.models.drex.surprisal import Surprisal
-
-    *arrays, hazard, hypotheses = _series(folder, seconds)
-    return lambda: Surprisal(arrays[0].shape[1], hazard, hypotheses).push(*arrays)
-
-
-def numpy_drex(folder, seconds):
-    from plain_drex import surprisal
-
-    return partial(surprisal, *_series(folder, seconds))
-
-
-def _series(folder, seconds):
-    """Return a value for each bin and feature, with a mean that often changes, and the model's settings."""
-    from earmark.hearing.settings import FEATURES
-
-    settings, generator = _defaults(folder)["drex"], np.random.default_rng(0)
-    shape = 1000 * seconds // settings["features"]["hop_ms"], len(FEATURES)
-    means = generator.normal(size=shape)[np.arange(shape[0]) // 30]
-    values, surprisal = means + generator.normal(0, 0.3, shape), settings["surprisal"]
-    return values, np.zeros(shape), np.ones(shape), surprisal["hazard"], surprisal["hypotheses"]
-
-
-def oscillator(folder, seconds):
-    import earmark
-
-    return partial(earmark.attend, sound(folder, 8000, seconds), 8000, focus_hz=500)
-
-
 def naplib_spectrogram(folder, seconds):
     return partial(naplib_cochleagram(folder), sound(folder, 16000, seconds))
 
@@ -185,20 +155,6 @@ def toolbox_gammatone(folder, seconds):
     periphery = _defaults(folder)["attention"]["model"]["periphery"]
     filters = MakeErbFilters(8000, periphery["channels"], periphery["low_hz"])
     return partial(ErbFilterBank, sound(folder, 8000, seconds), filters)
-
-
-def toolbox_correlogram(folder, seconds):
-    from python_auditory_toolbox.auditory_toolbox import CorrelogramFrame
-
-    shape = _defaults(folder)["attention"]["model"]["correlogram"]
-    bands = toolbox_gammatone(folder, seconds)().clip(0)
-
-    def frame_by_frame():
-        with np.errstate(invalid="ignore", divide="ignore"):
-            for start in range(0, bands.shape[1], shape["hop"]):
-                CorrelogramFrame(bands, shape["lags"], start, shape["window"])
-
-    return frame_by_frame
 
 
 def _defaults(folder):

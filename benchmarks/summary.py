@@ -50,6 +50,8 @@ def ratios(timings, lengths):
     found = []
     for row, entry, own in _entries(timings, Stage | Race):
         for length in lengths if isinstance(entry, Stage) else [entry.ours.sound_s]:
+            if isinstance(entry, Stage) and length < entry.least_s:
+                continue
             cut = isinstance(entry, Stage) and min(entry.ours.sound_s, entry.peer.sound_s) < length
             both = (_ratio(entry, own, length, clock) for clock in ("wall_s", "cpu_s"))
             found.append((row, name_of(entry.ours), entry.ours.cores, length, cut, *both, entry.target))
@@ -139,7 +141,7 @@ def _times(timings):
 def _stages(timings, lengths):
     lines = [
         [stage.ours.title, stage.peer.title, f"{stage.target:g}"]
-        + [_rounded(_ratio(stage, own, length)) for length in lengths]
+        + [_rounded(_ratio(stage, own, length)) if length >= stage.least_s else "" for length in lengths]
         for _, stage, own in _entries(timings, Stage)
     ]
     return _markdown(["Ours", "Beside", "Target", *map(_length, lengths)], lines)

@@ -52,12 +52,6 @@ def encode(path, samples, rate, codec, *, video_lead_s=None, lose=(), **options)
     return path
 
 
-def without_notice(stderr):
-    """What a command said, apart from the notice that it gives when numba's cache is empty."""
-    text = stderr.decode() if isinstance(stderr, bytes) else stderr
-    return "".join(line for line in text.splitlines(True) if not line.startswith("earmark: compiling"))
-
-
 def assert_on_beeps(peaks, onsets=(3.0, 6.0)):
     assert len(peaks) == len(onsets), list(peaks)
     assert np.all(np.abs(np.asarray(peaks, float) - onsets - BEEP_S / 2) <= BEEP_S / 2 + 0.11), list(peaks)

@@ -31,12 +31,6 @@ def test_a_race_fails_if_its_sides_should_agree_and_do_not(bench, monkeypatch):
         bench.row("differing")
 
 
-def test_a_first_run_that_is_silent_fails(bench, monkeypatch):
-    monkeypatch.setitem(ROWS, "silent", [command("Silent", "pass")._replace(cold=True)])
-    with pytest.raises(SystemExit, match="did not say"):
-        bench.row("silent")
-
-
 @pytest.mark.parametrize(
     ("rows", "first_runs"),
     [

@@ -34,10 +34,10 @@ def test_a_shortened_peer_is_compared_by_speed(tmp_path):
 @pytest.mark.parametrize(
     ("row", "times_s", "cells"),
     [
-        ("cores", (3, 4.6, 1, 0.6), "| 2.00 | 4.00 | 2.00 | 1.7 | yes |"),
-        ("drex", (0.01, 0.4), "| 0.0100 | 0.400 | 40.0 | 50 | no |"),
+        ("folder", (3, 4.6, 1, 0.6), "| 2.00 | 4.00 | 2.00 | 1.8 | yes |"),
+        ("librosa", (1, 1.5, 1, 1, 1, 1), "| 1.00 | 1.50 | 1.50 | 2 | no |"),
         ("start", (0.9, 0.5), "| 1.80 | 2 | yes |"),
-        ("survey", (6, 4), "| 1.50 | 1.3 | no |"),
+        ("start", (1.5, 0.5), "| 3.00 | 2 | no |"),
         ("sweep", (151,), "| 151 | 151 | 100 | 150 | no |"),
     ],
 )
@@ -52,12 +52,12 @@ def test_a_run_of_some_rows_changes_only_their_figures(tmp_path):
         publish(timings, checks, LENGTHS_S, tmp_path, page, tmp_path / "recorded")
         return page.read_text("utf-8").splitlines()
 
-    checks = [{"row": row, "check": f"Of {row}", "value": 1} for row in ("kalman", "drex")]
+    checks = [{"row": row, "check": f"Of {row}", "value": 1} for row in ("kalman", "start")]
     before = run([timing for row in ROWS for timing in timed(row)], checks)
-    after = run(timed("drex", 0.01, 0.7), [checks[1] | {"value": 2}])
+    after = run(timed("start", 0.9, 0.5), [checks[1] | {"value": 2}])
     changed = [new for old, new in zip(before, after, strict=True) if old != new]
-    assert [line.split(" | ")[-2:] for line in changed] == [["50", "yes |"], ["| Of drex", "2 |"]]
-    assert all(entry[0].title in "\n".join(after) for row in ("kayser", "survey") for entry in ROWS[row][:1])
+    assert [line.split(" | ")[-2:] for line in changed] == [["2", "yes |"], ["| Of start", "2 |"]]
+    assert all(title in "\n".join(after) for title in (ROWS["kayser"][0].ours.title, ROWS["survey"][0].title))
 
 
 def test_the_page_shows_what_is_recorded():

@@ -4,7 +4,6 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from sounds import without_notice
 
 from earmark._support import interrupts
 from earmark.cli import main
@@ -28,7 +27,7 @@ def earmark(capfd, monkeypatch, tmp_path):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
         out, err = capfd.readouterr()
-        return Outcome(stop.value.code, out, without_notice(err))
+        return Outcome(stop.value.code, out, err)
 
     yield run
     interrupts.install()  # which forgets any Ctrl-C

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 import soundfile
-from sounds import RATE, save, scene, without_notice
+from sounds import RATE, save, scene
 
 from earmark.audio.encode import write_audio
 from earmark.cli import messages
@@ -65,4 +65,4 @@ def test_full_standard_output_is_named(tmp_path):
     command = f"PYTHONUNBUFFERED= '{sys.executable}' -m earmark detect a.wav > /dev/full"
     run = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True)
     assert run.returncode == 1
-    assert without_notice(run.stderr) == "earmark: standard output: No space left on device\n"
+    assert run.stderr == b"earmark: standard output: No space left on device\n"

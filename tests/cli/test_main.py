@@ -9,7 +9,7 @@ import time
 
 import pandas as pd
 import pytest
-from sounds import RATE, save, scene, without_notice
+from sounds import RATE, save, scene
 
 EARMARK = [sys.executable, "-m", "earmark"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -70,7 +70,7 @@ def test_a_live_stream_reports_events_as_they_end_and_stops_on_ctrl_c(tmp_path):
         assert process.stdout.readline().startswith(b"file,start_s")
         assert process.stdout.readline().startswith((b"stdin,2.9", b"stdin,3.0"))
         process.send_signal(signal.SIGINT)
-        assert (process.wait(60), without_notice(process.stderr.read())) == (130, "")
+        assert (process.wait(60), process.stderr.read().decode()) == (130, "")
     assert pd.read_csv(tmp_path / "c.csv")["time_s"].max() == pytest.approx(4.5, abs=0.02)
 
 
@@ -89,7 +89,7 @@ def test_stopping_a_live_stream_saves_all_that_had_arrived(tmp_path, number, arg
         process.stdin.flush()
         process.send_signal(number)
         process.send_signal(number)
-        assert (process.wait(300), without_notice(process.stderr.read())) == (130, "")
+        assert (process.wait(300), process.stderr.read().decode()) == (130, "")
     assert {path.name for path in tmp_path.iterdir()} == outputs
     assert pd.read_csv(tmp_path / "e.csv")["end_s"].tolist() == [pytest.approx(3.2, abs=0.05)]
 

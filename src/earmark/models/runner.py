@@ -57,7 +57,7 @@ class Runner:
         self._splicer = Splicer(gaps, rate)
         self._gap_filler = GapFiller(self._splicer.seams, rate, model)
         self._ultrasound = None
-        if point_above and not passband:
+        if point_above and model.rate and not passband:
             self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
         self._conditioner = Conditioner(rate, model.rate, channels) if model.rate else None
         for each in self._models if not model.rate else ():

@@ -9,7 +9,7 @@ import earmark
 from earmark._support.resources import PROJECT
 from earmark.models.drex.surprisal import Surprisal
 
-PLAIN = runpy.run_path(str(PROJECT / "benchmarks" / "plain_drex.py"))
+PLAIN = runpy.run_path(str(PROJECT / "tests/models/drex/plain_drex.py"))
 RNG = np.random.default_rng(0)
 VALUES = np.r_[RNG.normal(0, 1, 40), RNG.normal(6, 0.2, 30), 1e4, RNG.normal(0, 3, 29)]
 PRIOR_MEAN, PRIOR_VARIANCE = np.linspace(0, 2, 100), np.linspace(1, 4, 100)
