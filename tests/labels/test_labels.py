@@ -29,6 +29,7 @@ RAVEN = "Selection\tView\tBegin Time (s)\tEnd Time (s)"
         "Start time,06:00\nGain,3\n\nstart,end\n1.5,2.25\n1200,1201.5\n",
         "1.5\t2.25\tstart\n1200\t1201.5\ttime\n",
         "1.500000\t2.250000\t0.5\n1200.000000\t1201.500000\t7\n",
+        "# Site 3, day 2\n1.5 2.25 total\n1200 1201.5 total\n",
         "1.5\t2.25\t3\n1200\t1201.5\t1\n",
         "start\tend\tlabel\n1.5\t2.25\ta\n\\\t100\t900\n1200\t1201.5\tb\n",
         "TIME,VALUE,DURATION,LEVEL,LABEL\n1.5,440,0.75,0.8,a\n1200,880,1.5,0.8,b\n",
@@ -143,6 +144,7 @@ def test_instants(tmp_path, text):
         "# onset duration\n1,2\n",
         "Anfang;Dauer\n1;2\n",
         "ms\n3000\n",
+        "Anfang\n3\n",
         "Some notes about the morning.\n",
     ],
 )

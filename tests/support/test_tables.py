@@ -103,3 +103,11 @@ def test_a_pipe_is_refused_rather_than_read_as_empty(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     with pytest.raises(EarmarkError, match="not a pipe"):
         read_table(tmp_path / "pipe", ["name"])
+
+
+@pytest.mark.parametrize(
+    ("last", "rows"), [("Total,,", 2), ("Total,x,6", 2), ("Mean,x,3", 2), ("c,Sum:,", 2), ("total,z,5", 3)]
+)
+def test_a_row_of_totals_is_left_out_of_any_table(tmp_path, last, rows):
+    (tmp_path / "a.csv").write_text(f"name,kind,level\na,x,2\nb,y,4\n{last}\n")
+    assert len(read_table(tmp_path / "a.csv", ["name", "level"])) == rows

@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -42,16 +43,12 @@ ACCEPTED = (
 )
 
 
-def read_columns(path: Path, file: list[str] = _FILES, **words: list[str]) -> pd.DataFrame | None:
+def read_columns(path: Path, **words: tuple[str, ...]) -> pd.DataFrame | None:
     """Return a table as text, with its times and `file` under our names, or None if it has no header.
 
-    `words` are a program's own for `start_s`, `end_s` or `duration`, which then mean nothing else.
+    `words` are a program's own for `start_s`, `end_s`, `duration` or `file`, which then mean nothing else.
     """
-    taken = {word for own in words.values() for word in own}
-    words = {name: [word for word in usual if word not in taken] for name, usual in _WORDS.items()} | words
-    aliases = {name: _spellings(words[name], _SECONDS) for name in _WORDS}
-    aliases |= {name: _spellings(words[same], _MILLISECONDS) for name, same in _IN_MS.items()}
-    meanings = {header_key(each): _IN_MS.get(name, name) for name in _TIMES for each in aliases[name]}
+    aliases, meanings = _names(**words)
 
     def is_header(cells: list[str]) -> bool:
         """Tell a header from a label whose text is "start", or a note such as "Start time, 06:00"."""
@@ -60,7 +57,6 @@ def read_columns(path: Path, file: list[str] = _FILES, **words: list[str]) -> pd
         has_start = "start_s" in named or ("offset" in keys and "duration" in named)
         return has_start and (len(named) > 1 or not any(map(is_time, cells)))
 
-    aliases["file"] = file
     try:
         table = read_table(path, [], list(aliases), aliases=aliases, others=True, is_header=is_header)
     except NoHeaderError:
@@ -69,7 +65,20 @@ def read_columns(path: Path, file: list[str] = _FILES, **words: list[str]) -> pd
     return table[~(table.filter(["start_s", "start_ms"]) == "\\").any(axis=1)].copy()
 
 
-def _spellings(words: list[str], units: list[str]) -> list[str]:
+@cache
+def _names(**own: tuple[str, ...]) -> tuple[dict[str, Sequence[str]], dict[str, str]]:
+    """Return each column's spellings, and which time each `header_key` stands for."""
+    taken = {word for words in own.values() for word in words}
+    words = {
+        name: own.get(name, [word for word in usual if word not in taken]) for name, usual in _WORDS.items()
+    }
+    aliases: dict[str, Sequence[str]] = {name: _spellings(words[name], _SECONDS) for name in _WORDS}
+    aliases |= {name: _spellings(words[same], _MILLISECONDS) for name, same in _IN_MS.items()}
+    meanings = {header_key(each): _IN_MS.get(name, name) for name in _TIMES for each in aliases[name]}
+    return aliases | {"file": own.get("file", _FILES)}, meanings
+
+
+def _spellings(words: Sequence[str], units: list[str]) -> list[str]:
     return [" ".join(parts) for parts in product(("", "event"), words, ("", "time"), units)]
 
 

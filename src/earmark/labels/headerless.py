@@ -21,7 +21,7 @@ _NO_LABEL = re.compile(r'[\s,;"\x1a]*|\s*\\\s.*|sep=.')
 _OTHER_MEANING = re.compile(
     r"(?<![a-z])(dur(ations?)?|length|ms(ec)?|millis\w*|samples?|frames?)(?![a-z])", re.I
 )
-_AUDACITY = re.compile(r"-?\d+[.,]\d{6}\t-?\d+[.,]\d{6}(?![^\t])(?!\t-?\d+[.,]\d{6})")
+_SIX_DECIMALS = re.compile(r"-?\d+[.,]\d{6}")
 
 
 class _Line(NamedTuple):
@@ -82,15 +82,17 @@ def _labels(path: Path, lines: dict[str, _Line]) -> dict[str, _Line]:
     """The lines that are labels. They must be alike, and any others must be titles, comments or totals."""
     first = next((line for line in lines.values() if line.times), None)
     separator = first.separator if first else "\t"
-    rows = without_totals([(place, _cells(line.text, separator)) for place, line in lines.items()])
+    rows = [(place, _cells(line.text, separator)) for place, line in lines.items()]
+    top = len(list(takewhile(lambda line: not line.times, lines.values())))
     labels: dict[str, _Line] = {}
-    for place, cells in rows:
+    for place, cells in rows[:top] + without_totals(rows[top:]):
         line = lines[place]
         if _is_label(line, first or line):
             labels[place] = line
             continue
         comment = line.text.startswith("#") and (len(cells) == 1 or separator == " ")
-        title = first is not None and not labels and len(cells) == 1 and not line.times
+        # Over a single column, a title could be a header that we do not know.
+        title = first and (first.times + first.rest)[1:] and not (labels or line.times or cells[1:])
         if not (comment or title) or (not labels and _OTHER_MEANING.search(line.text)):
             if not labels and not any(map(is_time, cells)):
                 _refuse(path, f"no column named start_s in {line.text[:60]!r}")
@@ -115,7 +117,7 @@ def _is_label(line: _Line, first: _Line) -> bool:
 
 def _require_one_reading(path: Path, stretches: list[_Line], labels: pd.DataFrame) -> None:
     """The first two numbers are the start and the end only if nothing suggests another meaning."""
-    if all(_AUDACITY.match(line.text) for line in stretches):
+    if all(map(_is_audacitys, stretches)):
         return
     if (
         not stretches[0].file
@@ -144,6 +146,11 @@ def _require_one_reading(path: Path, stretches: list[_Line], labels: pd.DataFram
     if not (tabbed and like_ends):
         note = f"{path} has no header, so its times are taken as start and end; add one if they are not"
         warnings.warn(note, EarmarkWarning, 2)
+
+
+def _is_audacitys(line: _Line) -> bool:
+    exact = [bool(_SIX_DECIMALS.fullmatch(text)) for text in line.times]
+    return line.separator == "\t" and exact in ([True, True], [True, True, False])
 
 
 def _refuse(where: object, fault: str) -> NoReturn:

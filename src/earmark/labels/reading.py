@@ -76,10 +76,10 @@ class LabelFile:
     def duration_of(self, name: str) -> float | None:
         """The length of a recording that the file names, if it can be found."""
         base = PureWindowsPath(name).name
-        for path in (self.recordings.get(folded(base)), self.path.parent / name, self.path.parent / base):
+        for path in (self.path.parent / name, self.recordings.get(folded(base)), self.path.parent / base):
             if path and path.is_file():
                 with AudioReader(path) as audio:
-                    return sum(map(len, audio)) / audio.rate
+                    return audio.duration_s
         return None
 
     def left_out(self, rows: pd.Series, why: str) -> pd.Series:

@@ -20,13 +20,14 @@ def without_totals(
 ) -> list[tuple[Place, list[str]]]:
     """Drop each of the last rows that says "Total" or the like, and is no row of data.
 
-    The word alone could be a label or a name. `needed` are the columns that a row of data must fill.
+    The word could be a label or a name, and is one if the data above use it too. `needed` are the columns
+    that a row of data must fill.
     """
     kept = rows[:-_LAST_ROWS]
     for place, cells in rows[-_LAST_ROWS:]:
-        if not (
-            kept and any(map(_WORD.fullmatch, cells)) and _is_summary(cells, [row for _, row in kept], needed)
-        ):
+        words = set(filter(_WORD.fullmatch, cells))
+        above = [row for _, row in kept] if words else []
+        if not (above and all(map(words.isdisjoint, above)) and _is_summary(cells, above, needed)):
             kept.append((place, cells))
     return kept
 

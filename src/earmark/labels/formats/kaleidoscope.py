@@ -17,7 +17,7 @@ def read(file: LabelFile) -> pd.DataFrame | None:
 
     if file.column("IN FILE") is None or file.column("end_s") is None:
         return None
-    table = read_columns(file.path, start_s=["start", "begin", "onset", "offset"], file=["in file"])
+    table = read_columns(file.path, start_s=("start", "begin", "onset", "offset"), file=("in file",))
     if table is None or "start_s" not in table:
         return None
     # Recordings of one name differ by their folders.
