@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from earmark.models.paper.api import features as features
     from earmark.models.paper.api import spikes as spikes
     from earmark.settings import Settings as Settings
+    from earmark.survey.api import survey as survey
 
 # Loaded on first use, so that `earmark --help` and small workflow jobs start quickly.
 _EXPORTS = {
@@ -46,6 +47,7 @@ _EXPORTS = {
     "plot": "earmark.events.plot",
     "salience": "earmark.api",
     "spikes": "earmark.models.paper.api",
+    "survey": "earmark.survey.api",
     "write_labels": "earmark.labels.files",
 }
 __all__ = list(_EXPORTS)
@@ -53,7 +55,10 @@ __all__ = list(_EXPORTS)
 provide_caches()
 
 # A subpackage takes its name here when it is first imported. Doing so now lets the function keep it.
-for _name in ("events",):
+for _name in (
+    "events",
+    "survey",
+):
     import_module(f"earmark.{_name}")
     del globals()[_name]
 

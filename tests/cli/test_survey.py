@@ -16,7 +16,7 @@ from scipy.signal import lfilter
 from sounds import RATE, save
 
 from earmark._support.resources import PROJECT
-from earmark.survey.store import Store
+from earmark.survey.inventory import Search
 
 DAWN, NOON, UNDATED = "S4A1_20190522_050000.wav", "S4A1_20190522_120000.wav", "undated.wav"
 SITE = {
@@ -97,7 +97,7 @@ def test_a_rerun_analyses_only_what_changed(card, survey):
     again = survey()
     assert "2 analysed, 1 unchanged" in survey.err
     assert again.equals(survey(out="fresh"))
-    assert len(list(Path("out/store").glob("*.npz"))) == 3
+    assert len(list(Path("out/clips").iterdir())) == 3
     assert not list(Path("out").glob("*.bak"))
     card.rename("moved")
     survey(folder="moved")
@@ -108,13 +108,13 @@ def test_a_rerun_analyses_only_what_changed(card, survey):
 
 def test_a_damaged_entry_or_lost_clips_are_made_again(card, survey):
     first = survey()
-    entry = next(Path("out/store").glob("*.npz"))
+    entry = next(Path("out/store/sounds").glob("*.npz"))
     entry.write_bytes(entry.read_bytes()[:500])
     assert survey().equals(first)
     assert "1 analysed" in survey.err
     shutil.rmtree("out/clips")
     assert survey().equals(first)
-    assert "3 analysed" in survey.err
+    assert len(list(Path("out/clips").iterdir())) == 3
 
 
 @pytest.mark.slow
@@ -122,11 +122,11 @@ def test_it_resumes_after_a_kill(card, survey):
     script = """
 import os
 from earmark.cli import main
-from earmark.survey.store import Store
-analyse = Store.analyse
+from earmark.survey.store import SurveyStore
+entry = SurveyStore.entry
 def dying(self, recording, report):
-    return os.kill(os.getpid(), 9) if "undated" in recording.path else analyse(self, recording, report)
-Store.analyse = dying
+    return os.kill(os.getpid(), 9) if "undated" in recording.path else entry(self, recording, report)
+SurveyStore.entry = dying
 main(["survey", "card", "-o", "out", "-j", "1"])
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == -signal.SIGKILL
@@ -261,16 +261,16 @@ def test_an_output_folder_within_the_card_is_not_surveyed(card, survey):
         (["--band", 900, 100], "LOW HIGH"),
         (["--band", 20_000, 40_000], "ends at 8000 Hz"),
         (["--skip", -1], "0 s or more"),
-        (["--skip", 1000], "after --skip"),
+        (["--skip", 1000], "after the skip"),
         (["--marks", "absent.csv"], "absent.csv"),
         (["absent"], "no such file"),
     ],
 )
 def test_bad_input(card, survey, options, message):
-    Path("site").mkdir()
+    Path("site/clips").mkdir(parents=True)
     Path("site/index.html").write_text("mine")
     Path("newer/store").mkdir(parents=True)
-    Path("newer/store/format.json").write_text(json.dumps({"format_version": 2}))
+    Path("newer/store/format.json").write_text(json.dumps({"format_version": 3}))
     assert survey(*options, status=1) is None
     assert message in survey.err
     assert Path("site/index.html").read_text() == "mine"
@@ -282,15 +282,12 @@ def test_a_snakemake_profile_gives_the_same_result(card, survey, monkeypatch):
     options = {"folder": "my {card}'s", "status": 1}
     Path(options["folder"], "broken.wav").write_bytes(b"no sound")
     local = survey("--band", 100, 7000, "--skip", 0.5, **options)
-    analyse = Store.analyse
-    analysed = []
-    monkeypatch.setattr(
-        Store, "analyse", lambda self, *job: analysed.append(job[0].stem) or analyse(self, *job)
-    )
+    search, analysed = Search.__call__, []
+    monkeypatch.setattr(Search, "__call__", lambda *job: analysed.append(job) or search(*job))
     assert survey("--band", 100, 7000, "--skip", 0.5, "--profile", "local", out="jobs", **options).equals(
         local
     )
-    assert analysed == ["broken"]
+    assert len(analysed) == 1  # the broken one
 
 
 @pytest.mark.slow

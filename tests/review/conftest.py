@@ -11,7 +11,8 @@ import soundfile
 from playwright.sync_api import sync_playwright
 from sounds import RATE, save
 
-from earmark.review.clips import cut_clips
+from earmark.audio.identity import sound_id
+from earmark.review.clips import cut_clips, former_id
 from earmark.review.page import write_page
 
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }} <!--<script>"
@@ -36,8 +37,15 @@ class Survey:
                 samples[round(at * RATE) :][: len(time)] += 0.1 * np.sin(2 * np.pi * pitch * time)
             times = {"start_s": start_s, "end_s": start_s + 0.2, "peak_s": start_s + 0.1}
             parts.append(pd.DataFrame(times).assign(file=name, low_hz=hz - 20, high_hz=hz + 20, hz=hz))
-            clips = cut_clips(save(folder / name, samples), parts[-1], folder / "out/clips")
-            recordings.append({"file": name, "duration_s": 20.0, "start": start, **clips._asdict()})
+            path, pack = save(folder / name, samples), f"{index:016}"
+            cut_clips(path, parts[-1], folder / "out/clips", pack)
+            known = {
+                "path": str(path),
+                "sound_id": sound_id(path),
+                "former_id": former_id(path),
+                "pack": pack,
+            }
+            recordings.append({"file": name, "duration_s": 20.0, "start": start, **known})
         self.recordings = pd.DataFrame(recordings)
         events = pd.concat(parts).sample(frac=1, random_state=0)
         events = events.assign(rank=range(1, len(events) + 1), score=events["hz"] / 100, feature="pitch")
@@ -46,7 +54,7 @@ class Survey:
         )
         self.events.index.name = None
 
-    def write(self, name="index.html", events=None, **options):
+    def write(self, name="index.html", events=None, recordings=None, **options):
         events = (self.events if events is None else events).sample(frac=1, random_state=1)
         path = self.folder / "out" / name
         options = {
@@ -54,7 +62,7 @@ class Survey:
             "model": "adaptive",
             "descriptors": events[["hz"]].to_numpy(float),
         } | options
-        write_page(path, self.recordings, events, **options)
+        write_page(path, self.recordings if recordings is None else recordings, events, **options)
         return path
 
 

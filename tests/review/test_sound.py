@@ -91,21 +91,14 @@ def test_events_may_overlap_last_long_and_touch_the_ends():
 def test_packs_hold_the_sounds_and_only_stale_ones_are_pruned(tmp_path):
     path, folder = save(tmp_path / "a.wav"), tmp_path / "clips"
     table = events(*((at / 4, at / 4 + 0.2, 100, 4000) for at in range(20)))
-    old, new = cut_clips(path, table[:3], folder), cut_clips(path, table, folder)
-    assert cut_clips(path, table, folder, ([read_audio(path)[0]], RATE)) == new
+    old, new = "0" * 16, "1" * 16
+    cut_clips(path, table[:3], folder, old)
+    cut_clips(path, table, folder, new, ([read_audio(path)[0]], RATE))
     (folder / "mine.js").touch()
     prune(folder, [new])
     assert (has_clips(folder, old, 3), has_clips(folder, new, 20), has_clips(folder, new, 33)) == (0, 1, 0)
     assert (folder / "mine.js").exists()
-    pack = json.loads((folder / f"{new.pack}-0.js").read_text().partition(",")[2][:-2])
+    pack = json.loads((folder / f"{new}-0.js").read_text().partition(",")[2][:-2])
     for clip, sound in zip(pack, event_sounds(path, table), strict=False):
         samples, _ = soundfile.read(io.BytesIO(base64.b64decode(clip["url"].partition(",")[2])))
         assert np.std(samples - sound.samples) < 0.04 * np.std(sound.samples)
-
-
-def test_a_recording_is_known_by_its_name_and_sound(tmp_path):
-    def known_as(name, seed):
-        samples = np.r_[np.zeros(20 * RATE), scene(seed=seed)]
-        return cut_clips(save(tmp_path / name, samples), events(), tmp_path).sound
-
-    assert known_as("a.wav", 0) == known_as("moved/a.wav", 0) != known_as("a.wav", 1)

@@ -56,10 +56,8 @@ def superseding(folder: Path, source: str, paths: Collection[Path]) -> Iterator[
 
     If it succeeds, those that `source` gave before and no longer does are removed, unless they were changed.
     """
-    record = _record(folder / hashlib.sha256(os.fsencode(os.path.realpath(source))).hexdigest(), None)
-    names, earlier = {path.name for path in paths}, set()
-    with suppress(OSError, ValueError):
-        earlier = set(json.loads(record.read_bytes()))
+    record = _source_record(folder, source)
+    names, earlier = {path.name for path in paths}, outputs_of(folder, source)
     _remember(record, json.dumps([*names | earlier]))  # in case the block is stopped half-way
     yield
     for path in (folder / name for name in sorted(earlier - names)):
@@ -69,6 +67,18 @@ def superseding(folder: Path, source: str, paths: Collection[Path]) -> Iterator[
         elif path.exists():
             warnings.warn(f"{path} is out of date, but has been changed, so it is kept", EarmarkWarning, 3)
     _remember(record, json.dumps([*names]))
+
+
+def outputs_of(folder: Path, source: str) -> set[str]:
+    """The names of the files in `folder` that `source` gave when it was last `superseding`."""
+    try:
+        return set(json.loads(_source_record(folder, source).read_bytes()))
+    except (OSError, ValueError):
+        return set()
+
+
+def _source_record(folder: Path, source: str) -> Path:
+    return _record(folder / hashlib.sha256(os.fsencode(os.path.realpath(source))).hexdigest(), None)
 
 
 def is_own(path: Path, records: Path | None = None) -> bool:

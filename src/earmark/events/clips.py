@@ -40,14 +40,19 @@ class Cutter:
 
 
 def write_clip(
-    path: Path, pieces: Iterable[np.ndarray], rate: int, channels: int, sample_format: str
+    path: Path,
+    pieces: Iterable[np.ndarray],
+    rate: int,
+    channels: int,
+    sample_format: str,
+    records: Path | None = None,
 ) -> None:
     """Save `(frames, channels)` pieces as a WAV file that holds the decoder's `sample_format`."""
     import soundfile
 
     subtype = _SUBTYPES.get(sample_format, "FLOAT")
     # Python opens the file, so that a failure is an OSError with its cause.
-    with output(path) as scratch, scratch.open("wb") as file:
+    with output(path, records) as scratch, scratch.open("wb") as file:
         try:
             with soundfile.SoundFile(
                 file.fileno(), "w", rate, channels, subtype, format="WAV", closefd=False

@@ -1,24 +1,31 @@
 """What a person said of events on the review page: kept, rejected, tagged or heard.
 
-A mark names a stretch of a recording, never a rank or a group, so that it outlives any rerun.
-review/assets/marks.js holds the same rules for the browser.
+A mark names a stretch of a sound, never a rank or a group, so that it outlives any rerun and any renaming.
+review/assets/marks.js and files.js hold the same rules for the browser.
 """
 
+import re
+import time
+import zlib
 from collections import defaultdict
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 import pandas as pd
 
-from earmark._support.tables import header_key, read_table, write_csv
+from earmark._support.tables import csv_text, header_key, read_table
 from earmark._support.tables.cells import parse_numbers, parse_seconds, parse_yes_no
+from earmark.audio.clock import time_text
 from earmark.errors import EarmarkError
 from earmark.labels.namesakes import folded, folders_of, match_names
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KEPT, REJECTED = "kept", "rejected"
 DECIMALS = 4  # of a time in seconds
+CLOCK_SLACK_S = 60  # by which a browser's clock may be ahead of a file's date
 _TYPES = {
     "file": str,
     "start_s": float,
@@ -30,25 +37,39 @@ _TYPES = {
     "tag": str,
     "heard": bool,
     "changed": "int64",
+    "sound_id": str,
 }
 COLUMNS = list(_TYPES)
 KEY = ["file", "start_s", "end_s"]
+_STRETCH = [*KEY, "sound_id"]  # one path may have held several recordings
+_SAID = ["verdict", "tag"]
+_IN_FILES = [*COLUMNS, "checksum", "marks_version"]
 _VERDICTS = {"": "", KEPT: KEPT, "keep": KEPT, REJECTED: REJECTED, "reject": REJECTED}
+_TOTAL = re.compile(r"(grand|sub)?totals?|sum|count|average|mean")
+_NEGATIVE = re.compile(r"-\d+(\.\d+)?")
 
 
 def read_marks(path: str | Path) -> pd.DataFrame:
-    """Return a marks file as a table of `COLUMNS`, whose index says where each mark stands.
+    """Return a marks file as `COLUMNS` and then its user's own. The index says where each mark stands.
 
-    `verdict` is "kept", "rejected" or "", and `changed` is in seconds since 1970, or 0 if never.
+    `verdict` is "kept", "rejected" or "", `changed` is in seconds since 1970, or 0 if never, and `sound_id`
+    is "" if the file does not give it.
     """
-    cells = read_table(path, [*KEY, "verdict"], [*COLUMNS, "marks_version"])
-    cells = cells.reindex(columns=[*COLUMNS, "marks_version"], fill_value="")
+    return _read(path).drop(columns="checksum").fillna({"tag": ""})
+
+
+def _read(path: str | Path) -> pd.DataFrame:
+    """With the `checksum`. A file without a column of tags says nothing of them, so there they are NaN."""
+    cells = read_table(path, [*KEY, "verdict"], _IN_FILES, others=True)
+    has_tags = "tag" in cells
+    cells = cells.reindex(columns=list(dict.fromkeys([*_IN_FILES, *cells])), fill_value="")
+    cells = cells.drop(index=[place for place, *row in cells.itertuples() if _is_total(row)])
     numbers = parse_numbers(cells[["low_hz", "high_hz", "changed", "marks_version"]], path)
     if (version := numbers.pop("marks_version").max()) > FORMAT_VERSION:
         raise EarmarkError(
             f"{path}: these marks have format version {version:g}; upgrade Earmark to read them"
         )
-    marks = cells[COLUMNS].assign(
+    marks = cells.drop(columns="marks_version").assign(
         **parse_seconds(cells[["start_s", "end_s"]], path).round(DECIMALS),
         **numbers.fillna({"changed": 0}),
         verdict=cells["verdict"].str.casefold().map(_VERDICTS),
@@ -63,7 +84,18 @@ def read_marks(path: str | Path) -> pd.DataFrame:
     ):
         if faulty.any():
             raise EarmarkError(f"{path}, {faulty.idxmax()}: this mark {fault}")
-    return marks.astype(_TYPES)
+    marks = marks.astype(_TYPES)
+    return marks if has_tags else marks.assign(tag=None, checksum="")
+
+
+def _is_total(row: list[str]) -> bool:
+    """Whether a row, which begins with its `file`, sums up others. Beside a file, the word may be a tag."""
+    return any(_TOTAL.fullmatch(header_key(cell)) for cell in (row[:1] if row[0] else row))
+
+
+def own_columns(marks: pd.DataFrame) -> list[str]:
+    """The columns that a user has added."""
+    return [name for name in marks if name not in _IN_FILES]
 
 
 def holds_marks(cells: pd.DataFrame) -> bool:
@@ -73,46 +105,160 @@ def holds_marks(cells: pd.DataFrame) -> bool:
     return header_key("marks_version") in columns or bool(verdicts and verdicts <= _VERDICTS.keys())
 
 
-def write_marks(marks: pd.DataFrame, path: str | Path) -> None:
+def marks_text(marks: pd.DataFrame) -> str:
+    """Return the text of a marks file."""
     table = marks[COLUMNS].assign(heard=marks["heard"].map({True: "yes", False: "no"}))
     table[["low_hz", "high_hz"]] = table[["low_hz", "high_hz"]].round().astype("Int64")
-    write_csv(table.assign(marks_version=FORMAT_VERSION), path)
+    # As text, a negative number would be guarded like a formula.
+    own = marks[own_columns(marks)].map(lambda cell: Decimal(cell) if _NEGATIVE.fullmatch(cell) else cell)
+    table = table.assign(checksum=_checksums(marks), marks_version=FORMAT_VERSION)
+    return csv_text(pd.concat([table, own], axis=1))
+
+
+def _checksums(marks: pd.DataFrame) -> list[str]:
+    """What tells a row as Earmark wrote it from one that a person has corrected."""
+    said = zip(marks["verdict"], marks["tag"], strict=True)
+    return [f"c{zlib.crc32(f'{verdict} {tag}'.encode()):x}" for verdict, tag in said]
 
 
 def merge_marks(*tables: pd.DataFrame) -> pd.DataFrame:
-    """Return one mark a stretch: the last changed or, among equals, that of the later table."""
+    """Return one mark a stretch: the last changed or, among equals, that of the later table.
+
+    In a user's own column, the last cell that is not empty stays.
+    """
     filled = [table for table in tables if len(table)] or [pd.DataFrame(columns=COLUMNS)]
-    marks = pd.concat(filled, ignore_index=True).astype(_TYPES).sort_values("changed", kind="stable")
-    marks["heard"] = marks.groupby(KEY)["heard"].transform("any")
-    return marks.drop_duplicates(KEY, keep="last").sort_values(KEY, ignore_index=True)
+    marks = pd.concat(filled, ignore_index=True)
+    texts = ["time", *own_columns(marks)]
+    marks[texts] = marks[texts].mask(marks[texts] == "")
+    rules = dict.fromkeys(["low_hz", "high_hz", *texts], "last") | {"heard": "any", "changed": "max"}
+    said = marks.sort_values("changed", kind="stable").groupby(_STRETCH)[_SAID].last()
+    merged = marks.groupby(_STRETCH).agg(rules).join(said).reset_index()
+    merged = merged.fillna(dict.fromkeys(["tag", *texts], ""))
+    return merged[[*COLUMNS, *texts[1:]]].astype(_TYPES | dict.fromkeys(texts, str))
 
 
-def with_files(marks: pd.DataFrame, files: Iterable[str]) -> pd.DataFrame:
-    """Return the marks under today's spelling of their recordings' paths. Those of other files stay."""
-    known = set(files)
-    # While some paths still hold, nothing has moved, and a namesake in another folder is another recording.
-    moved = known.isdisjoint(marks["file"])
-    owners = defaultdict(list)
-    for file, claims in match_names(set(marks["file"]) - known, known).items():
+def unread_marks(path: Path, earlier: Path | None = None) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the rows that an `earlier` copy of a marks file lacks: those as written, and those typed.
+
+    A row is typed if a person has changed its verdict or tag in the file, or has added it by hand.
+    """
+    rows = _read(path)
+    before = _read(earlier).reindex(columns=rows.columns, fill_value="") if earlier else rows[:0]
+
+    def was_read(columns: list[str]) -> np.ndarray:
+        now, then = (
+            pd.MultiIndex.from_frame(each[columns].fillna("").astype(str)) for each in (rows, before)
+        )
+        return now.isin(then)
+
+    dated = [*_STRETCH, "changed"]
+    by_hand = (rows["changed"] == 0) & _is_said(rows)
+    edited = np.where(rows["checksum"] != "", rows["checksum"] != _checksums(rows), by_hand)
+    typed = (edited | was_read(dated)) & ~was_read([*dated, *_SAID])
+    unread = ~was_read([*dated, *_SAID, "heard", *own_columns(rows)])
+    rows = rows.drop(columns="checksum")
+    return rows[unread & ~typed], rows[typed]
+
+
+def with_corrections(marks: pd.DataFrame, typed: pd.DataFrame, saved_at: float) -> pd.DataFrame:
+    """Merge rows that were `typed` into a file, dated `saved_at`. Only later changes beat them."""
+    known = marks.set_index(_STRETCH)["changed"].reindex(pd.MultiIndex.from_frame(typed[_STRETCH]))
+    changed, now = np.fmax(known.to_numpy(float), typed["changed"].to_numpy()), time.time()
+    saved_at = min(saved_at, now)
+    is_last = np.minimum(changed, now) <= saved_at + CLOCK_SLACK_S
+    dates = np.where(is_last, np.maximum(changed + 1, saved_at), saved_at)
+    return merge_marks(marks, typed.assign(changed=dates.astype("int64")))
+
+
+def _is_said(marks: pd.DataFrame) -> pd.Series:
+    return marks[_SAID].fillna("").ne("").any(axis=1)
+
+
+def without_blanks(marks: pd.DataFrame) -> pd.DataFrame:
+    """Drop the rows that say nothing and withdraw nothing."""
+    noted = marks[own_columns(marks)].ne("").any(axis=1)
+    return marks[_is_said(marks) | marks["heard"] | (marks["changed"] > 0) | noted].reset_index(drop=True)
+
+
+def with_sound_ids(marks: pd.DataFrame, sound_ids: Mapping[str, str]) -> pd.DataFrame:
+    """Give each mark that has only a path the recording at that path, if it is among the keys of `sound_ids`.
+
+    One of the two paths may have more folders before it. A namesake in another folder is another recording.
+    """
+    bare = marks["sound_id"] == ""
+    names = set(marks["file"][bare])
+    owners = defaultdict(list, {name: [name] for name in names & sound_ids.keys()})
+    for file, claims in match_names(names - owners.keys(), sound_ids).items():
         for claim in claims:
-            if moved or all(folded(each) == folded(folders_of(file)[-1]) for each in claim.folders[-1:]):
+            if _ends_with(folders_of(file), claim.folders) or _ends_with(claim.folders, _folders(file)):
                 owners[claim.name].append(file)
-    renamed = {name: own[0] for name, own in owners.items() if len(own) == 1}
-    return merge_marks(marks.assign(file=marks["file"].map(lambda name: renamed.get(name, name))))
+    files = {name: own[0] for name, own in owners.items() if len(own) == 1}
+    found = bare & marks["file"].isin(files)
+    marks = marks.copy()
+    marks.loc[found, "file"] = marks["file"][found].map(files)
+    marks.loc[found, "sound_id"] = marks["file"][found].map(sound_ids)
+    return marks
+
+
+def _folders(file: str) -> tuple[str, ...]:
+    path = PureWindowsPath(file)
+    return path.parent.parts[bool(path.anchor) :] or folders_of(file)[-1:]
+
+
+def _ends_with(folders: tuple[str, ...], last: tuple[str, ...]) -> bool:
+    last = tuple(folded(name) for name in last if name != "..")
+    return tuple(map(folded, folders[len(folders) - len(last) :])) == last
+
+
+def with_files(marks: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
+    """Return the marks under today's paths of their sounds. Those of other sounds stay as they are.
+
+    `recordings` has `file`, `sound_id`, `former_id` and `start`, which is ISO text or "". Among recordings of
+    one sound, a mark goes to that of its own path, or else of its clock, or else of its name.
+    """
+    of_sound = defaultdict(list)
+    for each in recordings.itertuples():
+        of_sound[each.sound_id].append(each)
+        of_sound[each.former_id].append(each)
+    placed = []
+    for file, start_s, when, sound_id in marks[["file", "start_s", "time", "sound_id"]].to_numpy():
+        owners = of_sound.get(sound_id, [])
+        if len(owners) > 1:
+            name = PureWindowsPath(file).name
+            owners = (
+                [each for each in owners if each.file == file]
+                or [each for each in owners if when and _time_in(each.start, start_s)[:19] == when[:19]]
+                or [each for each in owners if PureWindowsPath(each.file).name == name]
+            )
+        placed.append((owners[0].file, owners[0].sound_id) if len(owners) == 1 else (file, sound_id))
+    return marks.assign(**pd.DataFrame(placed, marks.index, ["file", "sound_id"], dtype=str))
+
+
+def _time_in(start: str, seconds: float) -> str:
+    return time_text(datetime.fromisoformat(start) if start else None, seconds)
+
+
+def places_of(marks: pd.DataFrame, recordings: pd.DataFrame) -> np.ndarray:
+    """Return the row of each mark's recording, or -1. Both tables have `file` and `sound_id`."""
+    listed, wanted = (pd.MultiIndex.from_frame(each[["file", "sound_id"]]) for each in (recordings, marks))
+    return listed.get_indexer(wanted)
 
 
 def marks_of(events: pd.DataFrame, marks: pd.DataFrame) -> pd.DataFrame:
-    """Return each event's `verdict` and `tag`, or "", on the index of `events`.
+    """Return each event's `verdict` and `tag`, or "", on the index of `events`. A `file` is one recording.
 
     An event has the mark of its own start and end. A mark whose event is gone, as after a change of
-    threshold, passes to those that peak within it and lie within an octave of its band. The newest wins.
+    threshold, passes to those that peak within it, lie within an octave of its band, and have no verdict or
+    tag of their own. The newest wins.
     """
-    marks = merge_marks(marks)
+    marks = merge_marks(marks.assign(sound_id=""))
     keys = pd.MultiIndex.from_frame(events[KEY].round(DECIMALS))
     chosen = pd.MultiIndex.from_frame(marks[KEY]).get_indexer(keys)
     changed = np.append(marks["changed"].to_numpy(), -1)
+    said = _is_said(marks)
+    is_open = ~np.append(said, False)[chosen]
     peak_s, low_hz, high_hz = events[["peak_s", "low_hz", "high_hz"]].to_numpy(float).T
-    loose = marks.drop(chosen[chosen >= 0]).query("verdict != '' or tag != ''")
+    loose = marks[said & ~marks.index.isin(chosen)]
     rows_of = events.groupby("file").indices
     for file, own in loose[loose["file"].isin(rows_of)].groupby("file"):
         rows = rows_of[file][np.argsort(peak_s[rows_of[file]])]
@@ -121,5 +267,23 @@ def marks_of(events: pd.DataFrame, marks: pd.DataFrame) -> pd.DataFrame:
         for mark, first, stop in zip(own.itertuples(), firsts, stops, strict=True):
             within = rows[first:stop]
             apart = (low_hz[within] > 2 * mark.high_hz) | (mark.low_hz > 2 * high_hz[within])
-            chosen[within[~apart & (changed[chosen[within]] < mark.changed)]] = mark.Index
-    return marks[["verdict", "tag"]].reindex(chosen, fill_value="").set_axis(events.index)
+            chosen[within[is_open[within] & ~apart & (changed[chosen[within]] < mark.changed)]] = mark.Index
+    return marks[_SAID].reindex(chosen, fill_value="").set_axis(events.index)
+
+
+def standing_marks(marks: pd.DataFrame) -> pd.DataFrame:
+    """Return those of a marks file's rows that hold a verdict which no later row has replaced.
+
+    A later mark replaces one of the same stretch, and one of another verdict that has its middle within it.
+    """
+    marks = marks.sort_values("changed", kind="stable").drop_duplicates(_STRETCH, keep="last")
+    replaced = np.zeros(len(marks), bool)
+    columns = ["start_s", "end_s", "low_hz", "high_hz", "changed"]
+    start_s, end_s, low_hz, high_hz, changed = marks[columns].to_numpy(float).T
+    verdict, middle_s = marks["verdict"].to_numpy(), (start_s + end_s) / 2
+    for rows in marks.groupby(["file", "sound_id"]).indices.values():
+        for row in rows[verdict[rows] != ""]:
+            over = rows[(start_s[rows] <= middle_s[row]) & (middle_s[row] <= end_s[rows])]
+            apart = (low_hz[over] > 2 * high_hz[row]) | (low_hz[row] > 2 * high_hz[over])
+            replaced[row] = (~apart & (changed[over] > changed[row]) & (verdict[over] != verdict[row])).any()
+    return marks[~replaced & (verdict != "")]

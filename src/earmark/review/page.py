@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +13,15 @@ import numpy as np
 import pandas as pd
 
 from earmark._support.outputs import output
-from earmark.labels.marks import COLUMNS, DECIMALS, FORMAT_VERSION
+from earmark.labels.marks import (
+    CLOCK_SLACK_S,
+    COLUMNS,
+    DECIMALS,
+    FORMAT_VERSION,
+    merge_marks,
+    own_columns,
+    places_of,
+)
 from earmark.review.clips import CLIPS_A_PACK
 from earmark.review.sound import in_playing_order
 
@@ -40,28 +49,36 @@ def write_page(
     total: int | None = None,
     backdrop: Mapping[str, Any] | None = None,
     packs: Mapping[str, Any] | None = None,
+    records: Path | None = None,
 ) -> None:
     """Write the review page. Its sounds are `packs`, or else those of `cut_clips` in `clips/` beside it.
 
-    `recordings` has `file`, `duration_s`, the `sound` and `pack` of its `Clips`, and `start`: the wall-clock
-    time as ISO text, or "". `events` has `detect`'s columns, and may have `level_db`, `group`, `rank` and
-    `speed`. `descriptors` is `(events, dimensions)`, near for events that sound alike. `marks` is a table of
-    `read_marks`, `notes` are sentences to show, and `total` is the number of events before any were left out.
-    `backdrop` is the spectrogram and curve of a lone recording.
+    `recordings` has `file`, its absolute `path`, `duration_s`, `sound_id`, `former_id`, its clips' `pack`,
+    and `start`: the wall-clock time as ISO text, or "". `events` has `detect`'s columns, and may have
+    `level_db`, `group`, `rank` and `speed`. `descriptors` is `(events, dimensions)`, near for events that
+    sound alike. `marks` is a table of `read_marks`, `notes` are sentences to show, and `total` is the number
+    of events before any were left out. `backdrop` is the spectrogram and curve of a lone recording, and
+    `records` is as for `output`.
     """
     events = events.reset_index(drop=True)
     if "rank" not in events:
         events["rank"] = events["score"].rank(method="first", ascending=False).astype(int)
     events["clip"] = in_playing_order(events).groupby("file").cumcount()
     events = events.sort_values("rank", kind="stable")
-    listed = _recordings(recordings)
+    listed, zone = _recordings(recordings)
+    marks = merge_marks() if marks is None else marks
+    places = places_of(marks, pd.DataFrame(listed).rename(columns={"sound": "sound_id"}))
+    rows = json.loads(marks[[*COLUMNS, *own_columns(marks)]].to_json(orient="values"))
     data = {
         "model": model,
         "total": len(events) if total is None else total,
         "recordings": listed,
+        "zone": zone,
         "events": _columns(events, [each["file"] for each in listed]),
         "descriptors": _bytes(descriptors[events.index]) if len(events) else "",
-        "marks": [] if marks is None else json.loads(marks[COLUMNS].to_json(orient="values")),
+        "marks": [[place, *row] for place, row in zip(places.tolist(), rows, strict=True)],
+        "ownColumns": own_columns(marks),
+        "clockSlack": CLOCK_SLACK_S,
         "marksVersion": FORMAT_VERSION,
         "clipsAPack": CLIPS_A_PACK,
         "backdrop": backdrop,
@@ -76,28 +93,47 @@ def write_page(
         style=(_ASSETS / "page.css").read_text("utf-8"),
         script="\n".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS.split()),
     )
-    with output(path) as scratch:
+    with output(path, records) as scratch:
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
-def _recordings(recordings: pd.DataFrame) -> list[dict[str, Any]]:
-    """In order of time. `start` counts the seconds on the recorder's own clock, in whatever zone."""
-    listed, seen = [], set()
-    for each in recordings.to_dict("records"):
-        start = datetime.fromisoformat(each["start"]) if each.get("start") else None
-        copy = each["sound"] in seen
-        seen.add(each["sound"])
+def _recordings(recordings: pd.DataFrame) -> tuple[list[dict[str, Any]], str]:
+    """Return the recordings in order of time, and the page's one zone, which is the commonest that is stated.
+
+    `start` counts the seconds on a clock in that zone, which is `shift` ahead of the recorder's own.
+    """
+    starts = [datetime.fromisoformat(text) if text else None for text in recordings["start"]]
+    stated = Counter(start.tzinfo for start in starts if start and start.tzinfo)
+    zone = stated.most_common(1)[0][0] if stated else None
+    listed = []
+    for each, start in zip(recordings.itertuples(), starts, strict=True):
+        shown = start.astimezone(zone) if start and start.tzinfo else start
         listed.append(
             {
-                "file": each["file"],
-                "duration": each["duration_s"],
-                "start": start and start.replace(tzinfo=UTC).timestamp(),
-                "zone": start.isoformat(timespec="seconds")[19:] if start else "",
-                "sound": f"{each['sound']} {each['file']}" if copy else each["sound"],
-                "pack": each["pack"],
+                "file": each.file,
+                "path": each.path,
+                "duration": each.duration_s,
+                "clock": each.start,
+                "start": shown and _seconds(shown),
+                "shift": _seconds(shown) - _seconds(start) if shown and start else 0,
+                "zone": _offset(start),
+                "sound": each.sound_id,
+                "former": each.former_id,
+                "pack": each.pack,
             }
         )
-    return sorted(listed, key=lambda each: (each["start"] is None, each["start"] or 0))
+    return sorted(listed, key=lambda each: (each["start"] is None, each["start"] or 0)), _offset(
+        datetime.now(zone)
+    )
+
+
+def _seconds(moment: datetime) -> float:
+    """Since 1970, on the moment's own clock."""
+    return moment.replace(tzinfo=UTC).timestamp()
+
+
+def _offset(moment: datetime | None) -> str:
+    return moment.isoformat(timespec="seconds")[19:] if moment else ""
 
 
 def _columns(events: pd.DataFrame, files: list[str]) -> dict[str, Any]:

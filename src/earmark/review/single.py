@@ -2,6 +2,7 @@
 
 import base64
 import io
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +14,14 @@ from PIL import Image
 
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
+from earmark.audio.identity import sound_id
 from earmark.events.moments import MOMENT
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
 from earmark.events.rules import Rules
-from earmark.review.clips import data_url, fingerprinted, packs
+from earmark.review.clips import data_url, former_id, packs
 from earmark.review.page import write_page
-from earmark.review.sound import Sound, in_playing_order, sounds_in
+from earmark.review.sound import Playback, in_playing_order, sounds_in
 
 MOST_EVENTS = 500
 MOST_CURVE_POINTS = 1 << 17
@@ -32,19 +34,26 @@ def write_single(path: Path, picture: Picture, audio: AudioReader, rules: Rules,
     found = picture.found
     events = event_table(found.events).assign(speed=picture.overview.speed)
     shown = in_playing_order(events.nlargest(MOST_EVENTS, "score")).assign(file=found.file)
-    fingerprint, blocks = fingerprinted(audio, Path(found.file).name)
     descriptors = []
 
-    def sounds() -> Iterator[Sound]:
-        for event, sound in zip(shown.itertuples(), sounds_in(blocks, audio.rate, shown), strict=True):
+    def sounds() -> Iterator[Playback]:
+        for event, sound in zip(shown.itertuples(), sounds_in(audio, audio.rate, shown), strict=True):
             descriptors.append(_descriptor(sound, event.from_s, event.to_s))
             yield sound
 
     packed = {f"own-{number}": pack for number, pack in enumerate(packs(sounds(), small=True))}
-    recording = {"file": found.file, "duration_s": found.duration_s, "start": time_text(start_time(source))}
+    recording = {
+        "file": found.file,
+        "path": os.path.abspath(found.file),  # noqa: PTH100 (links keep their own names)
+        "duration_s": found.duration_s,
+        "start": time_text(start_time(source)),
+        "sound_id": sound_id(source),
+        "former_id": former_id(source),
+        "pack": "own",
+    }
     write_page(
         path,
-        pd.DataFrame([recording | {"sound": fingerprint, "pack": "own"}]),
+        pd.DataFrame([recording]),
         shown,
         title=found.file,
         model=picture.model,
@@ -62,7 +71,7 @@ def _over_threshold(picture: Picture, rules: Rules) -> int:
     return len(picker.push(rows) + picker.finish())
 
 
-def _descriptor(sound: Sound, from_s: float, to_s: float) -> np.ndarray:
+def _descriptor(sound: Playback, from_s: float, to_s: float) -> np.ndarray:
     """The shape of what an event adds to the spectrum around it, and its length."""
     size = round(_FRAME_S * sound.rate)
     frames = np.pad(sound.samples, (0, -len(sound.samples) % size)).reshape(-1, size)

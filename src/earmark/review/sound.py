@@ -21,7 +21,7 @@ LEVEL = 10 ** (-23 / 20)  # RMS of an event's loudest stretch; clicks need this 
 RUMBLE_HZ = 120
 
 
-class Sound(NamedTuple):
+class Playback(NamedTuple):
     samples: np.ndarray  # mono, float32
     rate: int  # to play them at
     start_s: float  # of the first sample, in the recording
@@ -61,7 +61,7 @@ def _played(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return order, np.column_stack([from_s, to_s, peak_s, low_hz, high_hz, speed])[order]
 
 
-def event_sounds(path: str | Path, events: pd.DataFrame) -> Iterator[Sound]:
+def event_sounds(path: str | Path, events: pd.DataFrame) -> Iterator[Playback]:
     """Yield the sounds of a recording's events, as `in_playing_order` sorts them.
 
     `events` has `start_s`, `end_s`, `peak_s`, `low_hz` and `high_hz`. It may have `speed`, at which an
@@ -71,7 +71,7 @@ def event_sounds(path: str | Path, events: pd.DataFrame) -> Iterator[Sound]:
         yield from sounds_in(audio, audio.rate, events)
 
 
-def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: pd.DataFrame) -> Iterator[Sound]:
+def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: pd.DataFrame) -> Iterator[Playback]:
     """As `event_sounds`, for a recording that passes as `(frames, channels)` blocks."""
     if not len(events):
         return
@@ -91,7 +91,7 @@ def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: pd.DataFrame) -> 
             mono = soxr.resample(mono, heard_rate, new_rate, "MQ")
         mono = _without_rumble(mono, new_rate, min(RUMBLE_HZ, max(event.low_hz * event.speed, 40) / 2))
         mono, gains = _levelled(mono, new_rate, edges_s / event.speed)
-        yield Sound(
+        yield Playback(
             mono, new_rate, start_s, event.speed, channel, min(rate, new_rate / event.speed) / 2, gains
         )
 

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from earmark.audio.band import Band, Passband
+from earmark.config import Changes
 from earmark.errors import EarmarkError, TooShortError
+from earmark.events.rules import Rules
 from earmark.models.excerpt import Excerpt, top_hz
 from earmark.models.runner import Runner
-from earmark.models.spec import ModelSpec
+from earmark.models.spec import ModelLike, ModelSpec
 from earmark.survey.band_events import Columns, Watcher, band_events, joined, selected
 from earmark.survey.coverage import main_bands, side_band_detectors, spans
 from earmark.survey.replay import Replay
@@ -29,6 +32,19 @@ class Search:
     spec: ModelSpec
     excerpt: Excerpt
     threshold: float | None = None
+
+    @classmethod
+    def of(
+        cls,
+        model: ModelLike | None,
+        config: Changes,
+        weights: str | Path | None,
+        band: tuple[float, float] | None,
+        skip: float,
+        threshold: float | None,
+    ) -> "Search":
+        """Check the arguments of `earmark.survey`."""
+        return cls(ModelSpec.of(model, config, weights), Excerpt.of(band, skip), Rules(threshold).threshold)
 
     def __call__(self, replay: Replay) -> Columns:
         """Return the columns of `band_events` but `spill`, in order of time."""

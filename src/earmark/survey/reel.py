@@ -11,11 +11,12 @@ from earmark.events.clips import write_clip
 from earmark.events.found import clock
 from earmark.review.sound import event_sounds, in_playing_order
 
+MOST_EVENTS = 1000
 RATE = 32_000
 PAUSE_S = 0.5
 
 
-def write_reel(path: Path, events: pd.DataFrame, recordings: Sequence[str]) -> str:
+def write_reel(path: Path, events: pd.DataFrame, recordings: Sequence[str], records: Path) -> str:
     """Write `Results.events` in their order, as the page plays them, and return Audacity labels for them."""
     sounds = {}
     for number, own in events.groupby("recording"):
@@ -38,5 +39,5 @@ def write_reel(path: Path, events: pd.DataFrame, recordings: Sequence[str]) -> s
         labels.append(f"{start_s:.6f}\t{end_s:.6f}\t{label}\n")
         pieces.append(np.pad(samples, (0, round(PAUSE_S * RATE))).clip(-1, 1))
         at_s += len(pieces[-1]) / RATE
-    write_clip(path, pieces, RATE, 1, "s16")
+    write_clip(path, pieces, RATE, 1, "s16", records)
     return "".join(labels)

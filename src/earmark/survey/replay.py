@@ -37,7 +37,7 @@ class Replay:
     def __init__(self, recording: Recording, report: Report | None) -> None:
         self._recording, self._report = recording, report
         self._kept: list[np.ndarray] = []
-        self._samples = 0
+        self._samples, self.is_silent = 0, True
 
     @contextmanager
     def first(self) -> Iterator[AudioReader]:
@@ -47,6 +47,7 @@ class Replay:
 
     def push(self, block: np.ndarray) -> None:
         self._samples += len(block)
+        self.is_silent = self.is_silent and not block.any()
         self._kept.append(block)
         if block.itemsize * self._samples * block.shape[1] > MOST_KEPT_BYTES:
             self._kept.clear()

@@ -16,13 +16,11 @@ HEARING_HZ = (30, 20_000)
 
 
 def read(file: LabelFile) -> pd.DataFrame | None:
-    from earmark.labels.marks import KEPT, KEY, holds_marks, read_marks
+    from earmark.labels.marks import KEPT, KEY, holds_marks, read_marks, standing_marks
 
     if file.table is None or not holds_marks(file.table):
         return None
-    # Files that were joined may say several things of one stretch.
-    marks = read_marks(file.path).sort_values("changed", kind="stable").drop_duplicates(KEY, keep="last")
-    marks = marks[marks["verdict"] != ""]
+    marks = standing_marks(read_marks(file.path))
     unheard = (marks["low_hz"] > HEARING_HZ[1]) | (marks["high_hz"] < HEARING_HZ[0])
     if file.left_out(unheard, "beyond human hearing").all():
         raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an audible event")

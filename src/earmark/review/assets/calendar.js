@@ -46,10 +46,8 @@ function drawCalendar() {
     made.textContent = count && count < 1e4 ? count : "";
     made.title = `${fullDate(day * DAY)}, ${hours(hour)}: ${counted(count, "event")}`;
   }
-  const zones = [...new Set(recordings.filter(({ start }) => start !== null).map(({ zone }) => zone))];
-  const zone = zones.length === 1 && zones[0] ? ` (UTC${zones[0].replace("+00:00", "")})` : "";
   $("calendar-note").textContent = [
-    `Events in each hour, by the recorder's clock${zone}.`,
+    `Events in each hour, ${clockName()}.`,
     recordedHours.size < 24 * recordedDays.length ? " Blank hours were not recorded." : "",
     untimed ? ` ${counted(untimed, "event")} of unknown time left out.` : "",
   ].join("");

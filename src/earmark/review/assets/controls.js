@@ -17,10 +17,13 @@ function stepGroup(by) {
 
 function markChosen(change, done, wholeGroup) {
   const group = wholeGroup && groupOf(view.chosen);
-  const { targets, spared } = group ? groupTargets(group, change) : { targets: [view.chosen], spared: 0 };
+  const { targets, spared, hidden } = group ? groupTargets(group, change) : { targets: [view.chosen], spared: 0 };
   changeMarks(targets, change);
   hasBegun = true;
-  const rest = spared ? ` ${number(spared)} with a mark of ${spared > 1 ? "their" : "its"} own stayed; do it again to include ${spared > 1 ? "them" : "it"}.` : "";
+  const rest = [
+    spared ? ` ${number(spared)} with a mark of ${spared > 1 ? "their" : "its"} own stayed.` : "",
+    hidden ? ` ${number(hidden)} outside the filters stayed.` : "",
+  ].join("");
   say(group ? `${done} ${counted(targets.length, "event")} of ${groupName(group)}.${rest}` : `${done} #${E.rank[view.chosen]}.`);
   drawChips();
   paintMarks();
@@ -31,7 +34,7 @@ function askForTag(wholeGroup) {
   const group = wholeGroup && groupOf(view.chosen);
   const tags = new Set(eventMarks.map(({ tag }) => tag).filter(Boolean));
   $("tags").replaceChildren(...[...tags].sort().map((value) => element("option", { value })));
-  $("tag").labels[0].textContent = group ? `Tag the ${counted(group.events.length, "event")} of ${groupName(group)}` : `Tag #${E.rank[view.chosen]}`;
+  $("tag").labels[0].textContent = group ? `Tag the ${counted(shownOf(group).length, "event")} of ${groupName(group)}` : `Tag #${E.rank[view.chosen]}`;
   $("tag").value = group ? group.tag : eventMarks[view.chosen].tag;
   $("tag").form.onsubmit = (submit) => {
     submit.preventDefault();
@@ -79,8 +82,8 @@ const ACTIONS = {
     group: [() => showList({ group: groupOf(view.chosen) }), ["g"], "List this event's group"],
     nextGroup: [() => stepGroup(1), ["Shift+ArrowRight", "N"], "Play and list the next group"],
     previousGroup: [() => stepGroup(-1), ["Shift+ArrowLeft", "P"], "Play and list the previous group"],
-    keepGroup: [() => markChosen({ verdict: "kept" }, "Kept", true), ["K"], "Keep the whole group"],
-    rejectGroup: [() => markChosen({ verdict: "rejected" }, "Rejected", true), ["R", "X"], "Reject the whole group"],
+    keepGroup: [() => markChosen({ verdict: "kept" }, "Kept", true), ["K"], "Keep the group's undecided events"],
+    rejectGroup: [() => markChosen({ verdict: "rejected" }, "Rejected", true), ["R", "X"], "Reject the group's undecided events"],
     tagGroup: [() => askForTag(true), ["T"], "Tag the whole group"],
     clearGroup: [() => markChosen({ verdict: "", tag: "" }, "Unmarked", true), ["U"], "Unmark the whole group"],
   }),
@@ -139,7 +142,11 @@ function listen() {
   document.addEventListener("change", ({ target }) => pointed && target.matches("select, [type=checkbox]") && target.blur());
   document.onclick = ({ target, detail }) => {
     if (detail) target.closest("button")?.blur();
-    ACTIONS[target.closest("[data-do]")?.dataset.do]?.[0]();
+    const button = target.closest("[data-do]");
+    // The first click of two may have moved on to another event or group, which nobody has heard yet.
+    if (detail > 1 && button?.matches(".keep, .reject")) return;
+    if (button?.ariaPressed === "true") markChosen({ verdict: "" }, "Removed the verdict of");
+    else ACTIONS[button?.dataset.do]?.[0]();
   };
   $("filters").onsubmit = (submit) => submit.preventDefault();
   $("filters").oninput = ({ target }) => changeView(target.id === "sort" ? { like: null } : {});
@@ -150,8 +157,9 @@ function listen() {
     changeView();
   };
   addEventListener("storage", ({ key }) => {
-    const recording = recordings.find((each) => storageKey(each) === key);
+    const recording = ownerOfKey(key);
     if (!recording) return;
+    recording.keys.add(key);
     restore(recording);
     attach(recording);
     clearTimeout(listen.repaint); // a whole group's marks arrive a recording at a time

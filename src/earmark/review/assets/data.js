@@ -25,7 +25,7 @@ const places = everyEvent.map((event) => recordingOf(event).offset + E.start_s[e
 const placeOf = (event) => places[event];
 const lengthOf = (event) => E.end_s[event] - E.start_s[event];
 const colourOf = (event) => COLOURS[(E.group?.[event] ?? 0) % COLOURS.length];
-// Seconds on the recorder's clock, or NaN.
+// Seconds on the page's one clock, or NaN.
 const eventTimes = everyEvent.map((event) => (recordingOf(event).start ?? NaN) + E.start_s[event]);
 const timeOf = (event) => eventTimes[event];
 const dayOf = (time) => Math.floor(time / DAY);

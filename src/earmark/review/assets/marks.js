@@ -1,34 +1,62 @@
-// Marks, by the rules of labels/marks.py. Each recording's are stored under its fingerprint, so they
+// Marks, by the rules of labels/marks.py. Each recording's are stored under the identity of its sound, so they
 // follow it from page to page, and a page never touches those of another recording.
 const NO_MARK = Object.freeze({ verdict: "", tag: "", heard: false, changed: 0 });
 const TICKS_A_SECOND = 10_000;
 const eventMarks = everyEvent.map(() => NO_MARK);
-const strays = new Map(); // by file: what stands in for a recording that is not on this page
+const strays = new Map(); // what stands in for each recording that has marks and is not on this page
 const undoStack = [];
 const unstored = new Set();
 
 const ticks = (seconds) => Math.round(seconds * TICKS_A_SECOND);
 const markKey = (start, end) => `${ticks(start)} ${ticks(end)}`;
 const eventKey = (event) => markKey(E.start_s[event], E.end_s[event]);
-const storageKey = (recording) => `earmark.marks.${data.marksVersion}.${recording.sound}`;
+const storagePrefix = (recording) => `earmark.marks.${data.marksVersion}.${recording.sound}.`;
+const storageKey = (recording) => storagePrefix(recording) + recording.clock;
 const inOrder = (marks) => [...marks].sort((a, b) => a.start - b.start || a.end - b.end);
 const isSaid = (mark) => Boolean(mark.verdict || mark.tag);
-const byFile = new Map(recordings.map((recording) => [recording.file, recording]));
-for (const recording of recordings) recording.marks = new Map();
+const bySound = new Map();
+for (const recording of recordings) {
+  // Version 1 knew a recording by its name and first sound, and a copy by its path as well.
+  const former = `earmark.marks.1.${recording.former.slice("v1-".length)}`;
+  Object.assign(recording, { marks: new Map(), keys: new Set([storageKey(recording), former, `${former} ${recording.file}`]) });
+  bySound.set(recording.sound, [...(bySound.get(recording.sound) ?? []), recording]);
+}
 
-function holderOf(file) {
-  if (!byFile.has(file) && !strays.has(file)) strays.set(file, { file, events: [], marks: new Map() });
-  return byFile.get(file) ?? strays.get(file);
+// The recording whose marks are stored under `key`. A new name may have given it another clock, so the clock
+// counts only among recordings of one sound.
+function ownerOfKey(key) {
+  const alike = bySound.get(key?.split(".")[3]) ?? [];
+  const owner = alike.length === 1 ? alike[0] : alike.find((each) => storageKey(each) === key);
+  return owner && key.startsWith(storagePrefix(owner)) ? owner : null;
+}
+
+// A mark's `cells` are those of the user's own columns that the page was given. Its `edits` came later, from a
+// loaded file. Each is [old text, new text], and lapses once the page is given another text.
+function cellsOf({ cells = {}, edits = {} }) {
+  const standing = Object.entries(edits).filter(([name, [old]]) => (cells[name] ?? "") === old);
+  return { ...cells, ...Object.fromEntries(standing.map(([name, [, text]]) => [name, text])) };
 }
 
 function merge(recording, mark, winsTie) {
   const key = markKey(mark.start, mark.end);
-  const held = recording.marks.get(key);
-  const newer = !held || mark.changed > held.changed || (winsTie && mark.changed === held.changed) ? mark : held;
-  recording.marks.set(key, { ...newer, heard: mark.heard || Boolean(held?.heard) });
+  const held = recording.marks.get(key) ?? mark;
+  const newer = mark.changed > held.changed || (winsTie && mark.changed === held.changed) ? mark : held;
+  const edits = winsTie ? { ...held.edits, ...mark.edits } : { ...mark.edits, ...held.edits };
+  recording.marks.set(key, { ...newer, heard: mark.heard || held.heard, cells: held.cells, edits });
 }
 
-// Give each event its own mark, or a newer one whose event is gone and within which it peaks.
+const isWithin = (mark, time, low, high) =>
+  mark.start <= time && time <= mark.end && !((low ?? NaN) > 2 * (mark.high ?? NaN) || (mark.low ?? NaN) > 2 * (high ?? NaN));
+
+// The kept marks, but for those that a later mark with another verdict covers.
+function keptMarks(recording) {
+  const marks = inOrder(recording.marks.values());
+  const others = marks.filter(({ verdict, changed }) => changed && verdict !== "kept");
+  const isReplaced = ({ start, end, low, high, changed }) => others.some((other) => other.changed > changed && isWithin(other, (start + end) / 2, low, high));
+  return marks.filter((mark) => mark.verdict === "kept" && !isReplaced(mark));
+}
+
+// Give each event its own mark or, if that says nothing, the newest whose event is gone and within which it peaks.
 function attach(recording) {
   if (!recording.marks.size) return;
   const loose = new Map(recording.marks);
@@ -43,20 +71,21 @@ function attach(recording) {
     while (E.peak_s[byPeak[first]] < mark.start) first++;
     for (let at = first; E.peak_s[byPeak[at]] <= mark.end; at++) {
       const event = byPeak[at];
-      const apart = E.low_hz[event] > 2 * (mark.high ?? NaN) || (mark.low ?? NaN) > 2 * E.high_hz[event];
-      if (!apart && (eventMarks[event] === NO_MARK || eventMarks[event].changed < mark.changed)) eventMarks[event] = mark;
+      const isOpen = !isSaid(recording.marks.get(eventKey(event)) ?? NO_MARK) && isWithin(mark, E.peak_s[event], E.low_hz[event], E.high_hz[event]);
+      if (isOpen && (eventMarks[event] === NO_MARK || eventMarks[event].changed < mark.changed)) eventMarks[event] = mark;
     }
   }
 }
 
-// Stored as [verdict, tag, heard, changed, stretches] for each state, since browsers give little room.
+// Stored as [verdict, tag, heard, changed, stretches, edits] for each state, since browsers give little room.
 function restore(recording) {
   try {
-    for (const [verdict, tag, heard, changed, stretches] of JSON.parse(localStorage.getItem(storageKey(recording))) ?? []) {
+    const states = [...recording.keys].flatMap((key) => JSON.parse(localStorage.getItem(key)) ?? []);
+    for (const [verdict, tag, heard, changed, stretches, edits] of states) {
       for (let at = 0; at < stretches.length; at += 4) {
         const [first, length, low, high] = stretches.slice(at, at + 4);
         const [start, end] = [first / TICKS_A_SECOND, (first + length) / TICKS_A_SECOND];
-        merge(recording, { start, end, low, high, verdict, tag, heard, changed }, false);
+        merge(recording, { start, end, low, high, verdict, tag, heard, changed, edits }, false);
       }
     }
   } catch {
@@ -67,9 +96,9 @@ function restore(recording) {
 function store(recording) {
   restore(recording); // another tab may have added to it
   const states = new Map();
-  for (const { start, end, low, high, verdict, tag, heard, changed } of recording.marks.values()) {
-    const state = `${verdict} ${heard} ${changed} ${tag}`;
-    if (!states.has(state)) states.set(state, [verdict, tag, heard, changed, []]);
+  for (const { start, end, low, high, verdict, tag, heard, changed, edits } of recording.marks.values()) {
+    const state = JSON.stringify([verdict, heard, changed, tag, edits]);
+    if (!states.has(state)) states.set(state, [verdict, tag, heard, changed, [], edits ?? {}]);
     states.get(state)[4].push(ticks(start), ticks(end) - ticks(start), low, high);
   }
   try {
@@ -82,24 +111,16 @@ function store(recording) {
   attach(recording);
 }
 
-const ownMark = (event, mark) => ({ ...mark, start: E.start_s[event], end: E.end_s[event], low: E.low_hz[event], high: E.high_hz[event] });
+const ownMark = (event, { verdict, tag, heard, changed }) => ({ verdict, tag, heard, changed, start: E.start_s[event], end: E.end_s[event], low: E.low_hz[event], high: E.high_hz[event] });
 
-// `changes` is [event, {verdict} or {tag}] pairs. Returns those that would undo them.
+// `changes` is [event, {verdict} or {tag}] pairs. Returns those that would undo them. A mark that an event has
+// from another run or page is copied and never changed, since its own event may still be on that page.
 function applyChanges(changes) {
   const now = Math.floor(Date.now() / 1000);
-  const stamped = (mark, change) => ({ ...mark, ...change, changed: Math.max(now, mark.changed + 1) });
   const before = changes.map(([event]) => [event, { verdict: eventMarks[event].verdict, tag: eventMarks[event].tag }]);
   for (const [event, change] of changes) {
-    const { marks, events } = recordingOf(event);
     const old = eventMarks[event];
-    if (old !== NO_MARK && markKey(old.start, old.end) !== eventKey(event)) {
-      // It came from an earlier run. Its heirs get copies, and it is withdrawn, or it would contradict them.
-      for (const heir of events.filter((each) => eventMarks[each] === old)) {
-        marks.set(eventKey(heir), (eventMarks[heir] = ownMark(heir, old)));
-      }
-      marks.set(markKey(old.start, old.end), stamped(old, { verdict: "", tag: "" }));
-    }
-    marks.set(eventKey(event), ownMark(event, stamped(old, change)));
+    merge(recordingOf(event), ownMark(event, { ...old, ...change, changed: Math.max(now, old.changed + 1) }), true);
   }
   new Set(changes.map(([event]) => recordingOf(event))).forEach(store);
   nameGroups();
@@ -110,18 +131,19 @@ function changeMarks(events, change) {
   if (events.length) undoStack.push(applyChanges(events.map((event) => [event, change])));
 }
 
-// Those of a group that a change is for. Marks that set an event apart from most of its group are spared,
-// unless nothing else is left to change.
+// Those of a group that a change is for: the ones that pass the filters. A verdict never replaces another, and any
+// other change spares the marks that set an event apart from most of its group.
 function groupTargets(group, change) {
   const fields = Object.keys(change);
   const value = (mark) => fields.map((field) => mark[field]).join("");
-  const usual = mostCommon(group.events.map((event) => value(eventMarks[event])));
-  const differing = group.events.filter((event) => value(eventMarks[event]) !== value(change));
-  const plain = differing.filter((event) => {
+  const shown = shownOf(group);
+  const usual = mostCommon(shown.map((event) => value(eventMarks[event])));
+  const differing = shown.filter((event) => value(eventMarks[event]) !== value(change));
+  const targets = differing.filter((event) => {
     const own = value(eventMarks[event]);
-    return !own || (own === usual.value && usual.count > group.events.length / 2);
+    return !own || (!change.verdict && own === usual.value && usual.count > shown.length / 2);
   });
-  return { targets: plain.length ? plain : differing, spared: plain.length ? differing.length - plain.length : 0 };
+  return { targets, spared: differing.length - targets.length, hidden: group.events.length - shown.length };
 }
 
 function markHeard(event) {
@@ -147,8 +169,16 @@ function nameGroups() {
 }
 
 function loadMarks() {
-  for (const [file, start, end, low, high, time, verdict, tag, heard, changed] of data.marks) {
-    merge(holderOf(file), { start, end, low, high, time, verdict, tag, heard, changed }, true);
+  for (const [place, file, start, end, low, high, time, verdict, tag, heard, changed, sound, ...own] of data.marks) {
+    const name = `${sound} ${file}`;
+    if (place < 0 && !strays.has(name)) strays.set(name, { file, sound, marks: new Map() });
+    const cells = Object.fromEntries(data.ownColumns.map((column, at) => [column, own[at]]));
+    merge(recordings[place] ?? strays.get(name), { start, end, low, high, time, verdict, tag, heard, changed, cells }, true);
+  }
+  try {
+    for (const key of Object.keys(localStorage)) ownerOfKey(key)?.keys.add(key);
+  } catch {
+    $("unsaved").hidden = false;
   }
   recordings.forEach(restore);
   recordings.forEach(attach);

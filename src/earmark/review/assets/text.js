@@ -62,6 +62,15 @@ function habitOf(group) {
   return "at various hours";
 }
 
+// Recorders may be set to several zones. Their times are all shown in the commonest.
+function clockName() {
+  const zone = `UTC${data.zone.replace("+00:00", "")}`;
+  const zones = recordings.filter(({ start }) => start !== null).map((each) => each.zone);
+  if (new Set(zones).size < 2) return `by the recorder's clock${data.zone ? ` (${zone})` : ""}`;
+  const unstated = zones.filter((each) => !each).length;
+  return `in ${zone}${unstated ? `, which is assumed for ${counted(unstated, "recording")} with no stated zone` : ""}`;
+}
+
 function summary() {
   const count = everyEvent.length;
   const what = data.total > count ? `The ${count > 1 ? number(count) + " " : ""}strongest of ${counted(data.total, "event")}` : counted(count, "event");
@@ -72,6 +81,8 @@ function summary() {
     `${what}${groups.length ? " in " + counted(groups.length, "group") : ""}${weak} from ${duration(recordedSeconds)} of sound`,
     recordings.length > 1 ? ` in ${counted(recordings.length, "recording")}` : "",
     days.length ? `, ${days.join(" to ")}` : "",
+    new Set(timed.map(({ zone }) => zone)).size > 1 ? `. Times are ${clockName()}` : "",
+    timed.length < recordings.length && recordings.length > 1 ? `. The time of ${counted(recordings.length - timed.length, "recording")} is unknown` : "",
     `. Found by Earmark's ${data.model} model.`,
     count ? " Click one to hear it; all play equally loud." : "",
   ].join("");

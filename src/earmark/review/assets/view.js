@@ -30,8 +30,7 @@ const view = {
   chosen: null,
 };
 
-// Marking an event leaves it in the list until a filter changes, so that nothing moves under the hand.
-function filterEvents() {
+function withinFilters(events) {
   const status = STATUSES[$("status").value][1];
   const folded = (text) => text.normalize().toLowerCase();
   const words = folded($("search").value).split(/\s+/).filter(Boolean);
@@ -40,12 +39,23 @@ function filterEvents() {
     const text = folded(`${recordingOf(event).file} ${eventMarks[event].tag} ${E.features[E.feature[event]]}`);
     return words.every((word) => text.includes(word));
   };
-  view.anyTime = (view.group?.events ?? everyEvent).filter(
+  return events.filter(
     (event) => status(eventMarks[event]) && !(E.high_hz[event] < low || E.low_hz[event] > high) && (!words.length || matches(event)),
   );
-  view.passing = view.anyTime.filter(
-    (event) => (view.day === null || dayOf(timeOf(event)) === view.day) && (view.hour === null || hourOf(timeOf(event)) === view.hour),
-  );
+}
+
+const isInChosenTime = (event) => (view.day === null || dayOf(timeOf(event)) === view.day) && (view.hour === null || hourOf(timeOf(event)) === view.hour);
+
+// The events of a group that are listed, or would be if that group were.
+function shownOf(group) {
+  if (view.group && view.group !== group) return withinFilters(group.events).filter(isInChosenTime);
+  return view.passing.filter((event) => groupOf(event) === group);
+}
+
+// Marking an event leaves it in the list until a filter changes, so that nothing moves under the hand.
+function filterEvents() {
+  view.anyTime = withinFilters(view.group?.events ?? everyEvent);
+  view.passing = view.anyTime.filter(isInChosenTime);
   const keys = view.like === null ? everyEvent.map(SORTS[$("sort").value][1]) : distancesFrom(view.like);
   view.listed = view.passing.slice().sort((a, b) => keys[a] - keys[b]);
 }

@@ -1,0 +1,195 @@
+"""A survey, from a folder of recordings to its table and its page."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from earmark._support.guard import Guard
+from earmark._support.outputs import write_text
+from earmark._support.pool import as_finished, run_batch
+from earmark.audio.recordings import Recording
+from earmark.config import Changes
+from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
+from earmark.labels.marks import KEPT, REJECTED, read_marks
+from earmark.models.spec import ModelLike
+from earmark.review.clips import prune
+from earmark.survey import folder
+from earmark.survey.cluster import run_jobs
+from earmark.survey.cutting import cut_chosen
+from earmark.survey.gathering import gathered_marks, marks_files
+from earmark.survey.inventory import Search
+from earmark.survey.recordings import recording_table, recordings_in, without_copies
+from earmark.survey.reel import MOST_EVENTS, write_reel
+from earmark.survey.results import Results
+from earmark.survey.store import Entry, SurveyStore
+
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+_MOST_NAMED = 20
+
+
+def survey(
+    recordings: Paths,
+    output: str | PathLike[str],
+    *,
+    band: tuple[float, float] | None = None,
+    skip: float = 0.0,
+    marks: Paths = (),
+    reel: int | None = None,
+    clips: str | PathLike[str] | None = None,
+    threshold: float | None = None,
+    model: ModelLike | None = None,
+    config: Changes = None,
+    weights: str | Path | None = None,
+    jobs: int | None = None,
+    profile: str | None = None,
+) -> pd.DataFrame:
+    """Group and rank the sounds of many recordings, rarest first, and write a page to review them.
+
+    This is `earmark survey`. A rerun analyses only what is new, and resumes a run that was stopped.
+
+    Parameters
+    ----------
+    recordings : path or paths
+        Folders of recordings, or files.
+    output : path
+        The folder for `events.csv`, `index.html` and the store.
+    band, skip, model, config, weights : optional
+        As for `salience`. Results are reused only for a model that is given as text, such as
+        `"mine.py:flux"`, since only then is all its code known.
+    marks : path or paths, optional
+        Marks downloaded from the page. Those named `marks*.csv` in `output` are read anyway.
+    reel : int, optional
+        Write this many of the first events, at most 1,000, as `reel.wav`.
+    clips : path, optional
+        A folder into which to cut the kept events or, if none is kept, all but the rejected.
+    threshold : float, optional
+        Only salience over this is an event. By default, peaks count down to a third of the model's threshold.
+    jobs : int, optional
+        The number of cores to use. The default is all.
+    profile : str, optional
+        A Snakemake profile, such as `"slurm"`, with which to analyse the recordings on a cluster.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The rows and columns of `events.csv`. Its `attrs` count the `recordings`, those `analysed` in this
+        run and those `untimed`; the `marks`, and those `elsewhere`, on other recordings; the events `kept`
+        and `rejected`; and the `clips` that were cut.
+
+    Raises
+    ------
+    EarmarkError
+        If no recording can be read, another run is using `output`, or an argument is not valid.
+
+    Warns
+    -----
+    DamageWarning
+        For each recording that is damaged or cannot be read. It stops no other.
+    """
+    paths, given = _listed(recordings), [Path(path) for path in _listed(marks)]
+    out, clips = Path(output), None if clips is None else Path(clips)
+    if reel is not None and not (isinstance(reel, int) and 1 <= reel <= MOST_EVENTS):
+        raise EarmarkError(f"a reel holds from 1 to {MOST_EVENTS:,} events, not {reel!r}")
+    options = {"skip": skip, "threshold": threshold, "model": model, "config": config, "weights": weights}
+    search = Search.of(model, config, weights, band, skip, threshold)
+    folder.require_own(out, paths)
+    found = recordings_in(paths, out, clips)
+    settings_file = config if isinstance(config, str | Path) else None
+    guard = Guard([settings_file, weights, *(each.path for each in found)])
+    names = [folder.TABLE, folder.PAGE, *([folder.REEL, folder.REEL_LABELS] if reel else [])]
+    guard([*(out / name for name in names), clips and clips / "NAME_START.wav"])
+    store = SurveyStore(out / folder.STORE, out / folder.CLIPS, search)
+    store.open()
+    with folder.held(out):
+        for path in marks_files(out, given):  # a faulty one should not wait for hours of analysis
+            read_marks(path)
+        pending = [each for each in found if not store.has(each)] if profile else []
+        if profile and pending:
+            arguments = _arguments(paths, band, options | {"output": out, "clips": clips})
+            run_jobs(arguments, pending, store.folder / "jobs", profile)
+        read = run_batch(store.entry, found, jobs, [store.sounds, store.clips])
+        if not read:
+            raise EarmarkError("no recording could be read, so nothing was written")
+        read |= {each: read[each]._replace(is_new=True) for each in pending if each in read}
+
+        entries = without_copies(read)
+        notes = _notes(found, read, entries)
+        sound_ids = {each.name: entry.sound_id for each, entry in read.items()}
+        results = Results(entries, gathered_marks(out, given, recording_table(entries), sound_ids))
+        write_text(out / folder.TABLE, results.csv_text(), store.folder)
+        title = ", ".join(Path(path).resolve().name for path in paths[:3]) + " …" * (len(paths) > 3)
+        results.write_page(out / folder.PAGE, store.folder, title=title, model=search.spec.name, notes=notes)
+        prune(store.clips, (entry.pack for entry in entries.values()))
+        if reel:
+            files = [each.path for each in entries]
+            labels = write_reel(out / folder.REEL, results.events.head(reel), files, store.folder)
+            write_text(out / folder.REEL_LABELS, labels, store.folder)
+        cut = cut_chosen(results, clips, guard) if clips else 0
+    table = results.table()
+    table.attrs = _counts(results) | {"clips": cut}
+    return table
+
+
+def analyse_part(
+    paths: Sequence[str], out: Path, clips: Path | None, search: Search, part: tuple[int, int]
+) -> None:
+    """Store the first number's share of the recordings, of as many as the second, as one job on a cluster."""
+    store = SurveyStore(out / folder.STORE, out / folder.CLIPS, search)
+    # The survey that started the job will name the files that cannot be read.
+    with warnings.catch_warnings(action="ignore", category=DamageWarning):
+        for _ in as_finished(store.entry, recordings_in(paths, out, clips)[part[0] - 1 :: part[1]], 1):
+            pass
+
+
+def _listed(paths: Paths) -> list[str]:
+    return [fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
+
+
+def _arguments(paths: list[str], band: tuple[float, float] | None, options: Mapping[str, Any]) -> list[str]:
+    """The command's arguments for the same survey."""
+    for name in ("model", "config"):
+        if not isinstance(options[name], str | PathLike | None):
+            raise EarmarkError(f"a job on a cluster needs the {name} as a name or a file")
+    arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    return [*arguments, *(["--band", *map(str, band)] if band else []), "--", *paths]
+
+
+def _notes(
+    found: Sequence[Recording], read: Mapping[Recording, Entry], counted: Mapping[Recording, Entry]
+) -> list[str]:
+    """Warn of what is wrong with any recording, however long ago it was analysed. Return it for the page."""
+    remarks = [warning for each, entry in counted.items() for warning in entry.warnings(each)]
+    summaries: list[EarmarkWarning] = []
+    if unread := [each.name for each in found if each not in read]:
+        summaries.append(DamageWarning(f"Could not read {_named(unread)}"))
+    if copies := [each.name for each in read if each not in counted]:
+        summaries.append(
+            EarmarkWarning(f"Each recording counts once, so left out as a copy: {_named(copies)}")
+        )
+    for warning in [*remarks, *summaries]:
+        warnings.warn(warning, stacklevel=3)
+    notes = [str(warning) for warning in [*summaries, *remarks[:_MOST_NAMED]]]
+    more = len(remarks) - _MOST_NAMED
+    return [*notes, f"The command gave {more:,} more."] if more > 0 else notes
+
+
+def _named(files: list[str]) -> str:
+    rest = f", and {len(files) - _MOST_NAMED:,} more" if len(files) > _MOST_NAMED else ""
+    return f"{len(files):,} file{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{rest}"
+
+
+def _counts(results: Results) -> dict[str, int]:
+    entries, verdicts = results.entries.values(), results.events["verdict"]
+    return {
+        "recordings": len(entries),
+        "analysed": sum(entry.is_new for entry in entries),
+        "untimed": sum(entry.start is None for entry in entries),
+        "marks": len(results.marks),
+        "elsewhere": len(results.marks) - len(results.own_marks),
+        "kept": int(verdicts.eq(KEPT).sum()),
+        "rejected": int(verdicts.eq(REJECTED).sum()),
+    }
