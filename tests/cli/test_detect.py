@@ -169,6 +169,15 @@ def test_only_our_own_clips_are_skipped_without_a_word(earmark, tmp_path, clips,
     assert ("b.wav is left out" in first.err) == (files == 1)
 
 
+def test_a_survey_gives_a_call_the_same_box(earmark, tmp_path):
+    save(tmp_path / "in/a.wav")
+    found = table(earmark("detect", "in").out)
+    assert earmark("survey", "in", "-o", "out").status == 0
+    surveyed = pd.read_csv("out/events.csv").nlargest(2, "score").sort_values("start_s")
+    box = ["start_s", "end_s", "low_hz", "high_hz"]
+    np.testing.assert_allclose(surveyed[box], found[box], rtol=1e-3)
+
+
 def test_python_plots_the_events_that_it_finds(tmp_path):
     path = save(tmp_path / "a.wav")
     _, curve = plot(path, top=3).axes

@@ -119,7 +119,7 @@ def _attempt(work: Work[T], recording: "Recording", advance: Callable[[float], N
 
 def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
     """One worker's death ends them all. Those recordings that were under way get a second try at the end."""
-    again = []
+    again: list[Recording] = []
     while waiting:
         finished = set()
         with suppress(BrokenExecutor), closing(_in_workers(work, waiting, workers, folders)) as outcomes:

@@ -82,7 +82,10 @@ def attend(
     outputs = [output, *(each.output(path) for each in recordings for path in (plot, audio) if path)]
     inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
     guard_outputs(outputs, inputs)
-    results = run_batch(Attending(schedule, settings, salience, weights, plot, audio), recordings, jobs)
+    folders = [path.parent for path in (plot, audio) if path]
+    results = run_batch(
+        Attending(schedule, settings, salience, weights, plot, audio), recordings, jobs, folders
+    )
     if results:
         table = pd.concat(results.values())
         readable = sys.stdout.isatty() and not output

@@ -127,7 +127,7 @@ def detect(
 
     live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
     spec = ModelSpec.of(model, config, weights, every_sound=every_sound)
-    analysis = Analysis(spec, rules, excerpt, curve_rate, announce=_Announcer(kind) if live else None)
+    analysis = Analysis(spec, rules, excerpt, curve_rate, announce=_EventPrinter(kind) if live else None)
     detection = Detection(analysis, curve, plot, html, clips, clip_margin)
     recordings = detection.recordings(paths)
     if not WRITERS[kind].joint and not output and len(recordings) > 1:
@@ -149,7 +149,7 @@ def detect(
         raise typer.Exit(1)
 
 
-class _Announcer:
+class _EventPrinter:
     """Prints a stream's events as they end."""
 
     def __init__(self, kind: str) -> None:

@@ -22,7 +22,7 @@ class Overview:
     `speed` is that at which the sound is audible, such as 0.1 for bats. Times and frequencies stay true.
     """
 
-    def __init__(self, rate: int, speed: float = 1.0) -> None:
+    def __init__(self, rate: float, speed: float = 1.0) -> None:
         self._size = 2 ** round(np.log2(WINDOW_S * speed * rate))
         self._rate, self.speed = rate, speed
         self.top_hz = min(TOP_HZ / speed, rate / 2)

@@ -25,7 +25,7 @@ _SAMPLES_AT_ONCE = 1 << 18
 class Surroundings:
     """Holds the latest samples of a recording, from `skip_s` on, which is heard at `speed`."""
 
-    def __init__(self, rate: int, speed: float, skip_s: float, gaps: Sequence[Gap]) -> None:
+    def __init__(self, rate: float, speed: float, skip_s: float, gaps: Sequence[Gap]) -> None:
         self._gaps = gaps
         self._rate, self._heard_rate = rate, rate * speed
         self._size = round(WINDOW_S * self._heard_rate)
