@@ -113,7 +113,7 @@ class Detection:
         # An earlier stream's clips are of another sound, which cannot be cut again.
         is_file = recording.path != STDIN and Path(recording.path).is_file()
         with superseding(folder, recording.path, spans_s) if is_file else nullcontext(), reader() as audio:
-            write_clips(audio, spans_s, self.clip_margin_s, speed)
+            write_clips(audio, spans_s, self.clip_margin_s, speed, began)
 
 
 def _real(path: str | Path) -> Path:

@@ -9,6 +9,7 @@ from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.metadata import Metadata
 from earmark.errors import EarmarkWarning
+from earmark.events.event_clips import clip_name, write_clips
 
 
 def chunk(name, content):
@@ -154,6 +155,18 @@ def test_a_slowed_recording_has_its_true_rate(tmp_path, place, metadata, rate):
 
 def test_a_recording_whose_rate_was_restored_is_not_sped_up_again():
     assert Metadata(slowed=10, true_rate=384_000).time_expansion(384_000) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_clip_starts_at_its_own_first_sample(tmp_path):
+    began = start_time(
+        path := wav(tmp_path / "20200502_213005.wav", audiomoth("21:30:05 02/05/2020 (UTC+2)"))
+    )
+    clip = tmp_path / clip_name(path.stem, 7.1, 12.5, began, 1)
+    with AudioReader(path) as audio:
+        write_clips(audio, {clip: (7.1, 8)}, 2, 1, began)
+    assert iso(clip) == "2020-05-02T21:30:10.100000+02:00"
+    assert iso(clip.rename(tmp_path / "wren.wav")) == "2020-05-02T21:30:10.100000+02:00"
 
 
 def test_a_comment_that_was_carried_into_flac(tmp_path):

@@ -36,6 +36,7 @@ _SHORT_YEAR = re.compile(
 )
 # Early AudioMoths name a file by the seconds since 1970 in hexadecimal. These are 2016 to 2038.
 _HEXADECIMAL = re.compile(r"(?=.*[A-F])(5[7-9A-F]|[67][0-9A-F])[0-9A-F]{6}")
+_CLIP_COMMENT = "Cut by Earmark. Its first sample is at "
 _CLIP = re.compile(r"(?P<recording>.+)_(?P<start_s>\d{1,8}\.\d+)s(?P<rest>_.*)?")
 
 
@@ -53,6 +54,8 @@ def start_time(path: str | Path) -> datetime | None:
     named, stated = _from_name(path.stem), _from_metadata(metadata)
     if not (named and stated):
         return named or stated
+    if _CLIP_COMMENT in metadata.comment and _CLIP.fullmatch(path.stem):
+        return stated  # the name has the time of the event, which follows a margin
     if (lead := _lead(named, stated)) is not None:
         return stated if stated.microsecond else stated + lead
     # Six digits may have the day first, or be no date, so they overrule only a time that is near.
@@ -74,6 +77,11 @@ def time_text(start: datetime | None, seconds: float = 0) -> str:
     return (start + timedelta(milliseconds=round(1000 * seconds))).isoformat(timespec="milliseconds")
 
 
+def clip_comment(start: datetime | None, seconds: float) -> str:
+    """Return the comment from which `start_time` dates a clip that begins `seconds` after `start`."""
+    return _CLIP_COMMENT + time_text(start, seconds) if start else ""
+
+
 def _lead(one: datetime, other: datetime) -> timedelta | None:
     """How far `one` is ahead, if the two are within a second. Without a zone it may be local time or UTC."""
     if one.tzinfo and other.tzinfo:
@@ -84,7 +92,8 @@ def _lead(one: datetime, other: datetime) -> timedelta | None:
 
 
 def _from_metadata(metadata: Metadata) -> datetime | None:
-    stamps = map(_IN_METADATA.match, (*metadata.timestamps, metadata.origination))
+    of_clip = metadata.comment.partition(_CLIP_COMMENT)[2]
+    stamps = map(_IN_METADATA.match, (of_clip, *metadata.timestamps, metadata.origination))
     return next(filter(None, map(_parsed, (_AUDIOMOTH.search(metadata.comment), *stamps))), None)
 
 

@@ -16,6 +16,7 @@ import av
 import numpy as np
 import soxr
 
+from earmark._support.memory import keep_freed_memory
 from earmark.audio.gaps import Gap
 from earmark.audio.ordinary import IrregularError, read_ordinary
 from earmark.audio.pieces import (
@@ -65,6 +66,7 @@ class AudioReader:
         self.notes: list[str] = []
         self.damage: list[str] = []
         self._path, self._report = path, report
+        keep_freed_memory()
         self._frames = 0
         self._places: dict[str, list[list[float]]] = {"lost": [], "damaged": []}
         self._unreadable = "not audio, or cut off before its header ends"

@@ -12,7 +12,8 @@ from earmark.errors import EarmarkError
 BLOCK_SAMPLES = 1 << 20  # of all channels together
 _BLOCK_S = 24  # a sound at a low rate grows when it is resampled
 LIVE_BLOCK_S = 0.1
-_PACKET_BYTES = 1 << 16
+_PACKET_BYTES = 1 << 16  # of a WAV; FFmpeg takes long to search a longer one
+_SAMPLE_TYPES = {"u8": "u1", "s16": "i2", "s32": "i4", "s64": "i8", "flt": "f4", "dbl": "f8"}
 LONGEST_GAP_S = 24 * 3600
 SLACK_S = 0.1  # by which a sound may miss its stated length, since encoders pad and trim
 UNKNOWN_ENCODING = "its sound is in an encoding that FFmpeg does not read"
@@ -29,9 +30,11 @@ class Block(NamedTuple):
 
     @classmethod
     def of(cls, frame: Any) -> "Block":
-        raw = frame.to_ndarray()
-        raw = raw.T if frame.format.is_planar else raw.reshape(frame.samples, -1)
-        return cls(raw, frame.sample_rate, frame.format.packed.name)
+        kind, channels = frame.format.packed.name, frame.layout.nb_channels
+        if frame.format.is_planar and channels > 1:
+            return cls(frame.to_ndarray().T, frame.sample_rate, kind)
+        raw = np.frombuffer(frame.planes[0], _SAMPLE_TYPES[kind], frame.samples * channels)  # not a copy
+        return cls(raw.reshape(-1, channels), frame.sample_rate, kind)
 
     def samples(self) -> np.ndarray:
         """Return float32 `(frames, channels)`, with full scale at 1."""

@@ -46,6 +46,7 @@ def write_clip(
     channels: int,
     sample_format: str,
     records: Path | None = None,
+    comment: str = "",
 ) -> None:
     """Save `(frames, channels)` pieces as a WAV file that holds the decoder's `sample_format`."""
     import soundfile
@@ -57,6 +58,8 @@ def write_clip(
             with soundfile.SoundFile(
                 file.fileno(), "w", rate, channels, subtype, format="WAV", closefd=False
             ) as clip:
+                if comment:
+                    clip.comment = comment
                 for piece in pieces:
                     clip.write(piece)
         except soundfile.LibsndfileError as error:

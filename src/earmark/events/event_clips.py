@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import soxr
 
+from earmark.audio.clock import clip_comment
 from earmark.audio.decode import AudioReader
 from earmark.events.clips import Cutter, write_clip
 
@@ -26,7 +27,11 @@ def clip_name(stem: str, start_s: float, duration_s: float, began: datetime | No
 
 
 def write_clips(
-    audio: AudioReader, spans_s: Mapping[Path, tuple[float, float]], margin_s: float, speed: float
+    audio: AudioReader,
+    spans_s: Mapping[Path, tuple[float, float]],
+    margin_s: float,
+    speed: float,
+    began: datetime | None,
 ) -> None:
     """Cut each file's stretch, in order of time. It plays at `speed`, with `margin_s` as heard."""
     heard_rate = audio.rate * speed
@@ -36,7 +41,8 @@ def write_clips(
         pieces = cutter.pieces(start_s - margin_s * speed, end_s + margin_s * speed)
         if rate != heard_rate:
             pieces = _resampled(pieces, heard_rate, rate, audio.channels)
-        write_clip(path, pieces, rate, audio.channels, audio.sample_format)
+        comment = clip_comment(began, max(start_s - margin_s * speed, 0))
+        write_clip(path, pieces, rate, audio.channels, audio.sample_format, comment=comment)
 
 
 def _resampled(

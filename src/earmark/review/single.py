@@ -15,6 +15,7 @@ from PIL import Image
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.identity import sound_id
+from earmark.audio.spectrogram import Spectrogram
 from earmark.events.moments import MOMENT
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
@@ -73,11 +74,9 @@ def _over_threshold(picture: Picture, rules: Rules) -> int:
 
 def _descriptor(sound: Playback, from_s: float, to_s: float) -> np.ndarray:
     """The shape of what an event adds to the spectrum around it, and its length."""
-    size = round(_FRAME_S * sound.rate)
-    frames = np.pad(sound.samples, (0, -len(sound.samples) % size)).reshape(-1, size)
-    power = np.cumsum(np.abs(np.fft.rfft(frames * np.hanning(size))) ** 2, axis=1)
-    bands = np.sqrt(np.diff(power[:, np.minimum(np.rint(_EDGES_HZ * _FRAME_S).astype(int), size // 2)]))
-    first, last = ((np.array([from_s, to_s]) - sound.start_s) / sound.speed / _FRAME_S).astype(int)
+    spectrogram = Spectrogram.of(sound.rate, _EDGES_HZ, window_s=_FRAME_S, hop_s=_FRAME_S)
+    bands = np.sqrt(spectrogram.push(np.pad(sound.samples, (0, spectrogram.bands.window))[:, None])[:, 0])
+    first, last = ((np.array([from_s, to_s]) - sound.start_s) / sound.speed / _FRAME_S).round().astype(int)
     added = bands[min(first, len(bands) - 1) : last + 1].max(axis=0) - 2 * np.quantile(bands, 0.25, axis=0)
     shape = np.sqrt(np.convolve(np.maximum(added, 0), [1, 2, 1], "same"))
     return np.append(shape / (np.linalg.norm(shape) or 1), 0.1 * np.log(last - first + 3))

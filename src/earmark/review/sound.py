@@ -9,6 +9,8 @@ import pandas as pd
 import soxr
 
 from earmark.audio.decode import AudioReader
+from earmark.audio.fourier import BandPowers
+from earmark.audio.spectrogram import band_weights, hann, powers_at
 from earmark.events.clips import Cutter
 from earmark.labels.marks import DECIMALS
 
@@ -19,6 +21,7 @@ LOUDNESS_S = 0.4
 FADE_S = 0.02
 LEVEL = 10 ** (-23 / 20)  # RMS of an event's loudest stretch; clicks need this much room for their peaks
 RUMBLE_HZ = 120
+_WINDOW_S = 0.046
 
 
 class Playback(NamedTuple):
@@ -104,10 +107,15 @@ def _clearest(samples: np.ndarray, rate: int, edges_s: np.ndarray, event: Played
     size = max(min(first or stop, stop - first), 16)
     peak = first + int((event.peak_s - event.from_s) * rate)
     during = max(min(peak - size // 2, stop - size), first)
-    hz = np.fft.rfftfreq(size, 1 / rate)
-    band = (hz >= event.low_hz / 1.2 - hz[1]) & (hz <= event.high_hz * 1.2 + hz[1])
+    taper = hann(min(size, max(round(_WINDOW_S * event.speed * rate), 16)))
+    bin_hz = rate / len(taper)
+    edges_hz = np.array([max(event.low_hz / 1.2 - bin_hz, 0), event.high_hz * 1.2 + bin_hz])
+    band = BandPowers(taper, band_weights(edges_hz, rate, taper))
+    starts = np.arange(0, size - len(taper) + 1, len(taper) // 2)
     before, within = (
-        np.square(np.abs(np.fft.rfft(part - part.mean(axis=0), size, axis=0)[band]), dtype=float).sum(axis=0)
+        powers_at(band, np.pad(part - part.mean(axis=0), ((0, size - len(part)), (0, 0))).T, starts).sum(
+            (0, 2)
+        )
         for part in (
             samples[:size] if first else samples[-size:],
             samples[min(during, len(samples) - 1) :][:size],

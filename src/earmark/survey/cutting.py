@@ -33,16 +33,16 @@ def cut_chosen(results: Results, folder: Path, check: Callable[[list[Path]], Non
         source = str(folder / sound_id)
         earlier = outputs_of(folder, source)
         cuts = [
-            (recording, speed, _spans(events, recording, entry, folder, earlier))
+            (recording, entry.start, speed, _spans(events, recording, entry, folder, earlier))
             for recording, entry, own in recordings
             for speed, events in own.groupby("speed")
         ]
         paths = [path for *_, spans_s in cuts for path in spans_s]
         check(paths)
         with superseding(folder, source, paths):
-            for recording, speed, spans_s in cuts:
+            for recording, began, speed, spans_s in cuts:
                 with AudioReader(recording.path, name=recording.name) as audio:
-                    write_clips(audio, spans_s, CLIP_MARGIN_S, speed)
+                    write_clips(audio, spans_s, CLIP_MARGIN_S, speed, began)
     return len(chosen)
 
 
