@@ -23,7 +23,6 @@ def usual(tmp_path, monkeypatch):
     monkeypatch.setattr(caches, "PACKAGE", tmp_path / "file/package")
     monkeypatch.setattr(caches, "_private_folder", caches._private_folder.__wrapped__)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.delitem(sys.modules, "numba", raising=False)
     return tmp_path / f"earmark-cache-{os.getuid()}"
 
 

@@ -4,7 +4,6 @@ import atexit
 import os
 import shutil
 import stat
-import sys
 import tempfile
 from contextlib import suppress
 from functools import cache
@@ -21,8 +20,6 @@ def provide_caches() -> None:
         return
     if not (writable(PACKAGE / "__pycache__") or writable(user_folder("cache") / "numba")):
         _redirect("NUMBA_CACHE_DIR")
-        if "numba" in sys.modules:
-            sys.modules["numba"].config.reload_config()
     if not all(writable(user_folder(kind) / "matplotlib") for kind in ("cache", "config")):
         _redirect("MPLCONFIGDIR")
 

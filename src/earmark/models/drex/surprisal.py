@@ -79,7 +79,7 @@ def _densities(
     return densities
 
 
-@inner(allocates=False)
+@inner
 def _weigh(value: float, old: np.ndarray, new: np.ndarray, factor: np.ndarray, step: np.ndarray) -> float:
     """Update every hypothesis with `value`, leave belief times density in `new`, and return their sum."""
     total = 0.0

@@ -100,7 +100,7 @@ def _track(
                 _ask_all(lanes, all_filters, counts, feature_of, steps, gate, readings, *out)
 
 
-@inner(allocates=False)
+@inner
 def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
     """Update each leader that fits and has no rival. Return how many channels are left to `_ask_all`."""
     assert lanes.shape[1] == _LANES
@@ -117,7 +117,7 @@ def _advance_leaders(lanes: np.ndarray, channels: int, gate: float) -> int:
     return left
 
 
-@inner(allocates=False)
+@inner
 def _ask_all(
     lanes: np.ndarray,
     all_filters: np.ndarray,
