@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from traceback import extract_tb
 from typing import Any
 
+from earmark._support import stdout
 from earmark._support.resources import PACKAGE
 from earmark._support.sources import module_files
 from earmark.errors import EarmarkError
@@ -67,9 +68,13 @@ def loaded(source: str) -> Callable[..., Any]:
 
 @contextmanager
 def users_code(name: str) -> Iterator[None]:
-    """Turn a fault in a model's code into a message with the line that failed."""
+    """Turn a fault in a model's code into a message with the line that failed.
+
+    In a command, what the code prints goes to standard error.
+    """
     try:
-        yield
+        with stdout.diverted():
+            yield
     except (EarmarkError, KeyboardInterrupt):
         raise
     except (Exception, SystemExit) as error:

@@ -169,3 +169,12 @@ def test_no_band_lies_above_what_the_recording_can_hold(model):
     sound = np.random.default_rng(0).normal(0, 0.01, 5 * 8000)
     sound[28_000:30_000] *= 20
     assert 3000 < earmark.salience(sound, 8000, model=model)["high_hz"].max() <= 4000
+
+
+def test_cochleagram_and_attend_take_a_path(tmp_path):
+    samples = np.rint(np.c_[scene((0.2,), 1), scene((0.6,), 1)] * 2**15).astype(np.int16)
+    path = save(tmp_path / "a.wav", samples)
+    xr.testing.assert_allclose(earmark.cochleagram(path), earmark.cochleagram(samples, RATE))
+    xr.testing.assert_allclose(earmark.attend(path, sound=True), earmark.attend(samples, RATE, sound=True))
+    with pytest.raises(EarmarkError, match="states its own sample rate"):
+        earmark.attend(path, 440)

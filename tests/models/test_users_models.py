@@ -1,5 +1,6 @@
 """A user's function or class, through the library and the commands."""
 
+import os
 import subprocess
 import sys
 
@@ -132,3 +133,71 @@ def test_a_packages_entry_point_is_known_by_name(tmp_path):
     command = [sys.executable, "-m", "earmark", "detect", "a.wav", "--model", "peak", "--top", "2"]
     rows = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
     assert_on_beeps([row.split(",")[3] for row in rows[1:]])
+
+
+def scaled(samples, rate, gain=1, *, hop: int = 160, json=False, _power=1.0):
+    return gain * samples[: len(samples) // hop * hop].reshape(-1, hop).std(axis=1) ** _power
+
+
+def test_a_functions_further_arguments_are_its_settings():
+    def curve(config):
+        return earmark.salience(scene(), RATE, scaled, config=config)["salience"]
+
+    np.testing.assert_allclose(curve({"scaled.gain": 2.5, "scaled.json": True}), 2.5 * curve(None), 1e-5)
+    np.testing.assert_allclose(curve({"scaled": {"_power": 2}}), curve(None) ** 2, 1e-5)
+    np.testing.assert_array_equal(*curve({"scaled.hop": 320}).values.reshape(-1, 2).T)
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("gian", 2, "unknown key"),
+        ("rate", 8000, "unknown key"),
+        ("gain", "loud", "valid number"),
+        ("gain", np.inf, "finite"),
+        ("hop", 1.5, "valid integer"),
+        ("json", 3, "valid boolean"),
+    ],
+)
+def test_a_functions_settings_are_checked(key, value, message):
+    with pytest.raises(earmark.EarmarkError, match=f"config: scaled.{key}: .*{message}"):
+        earmark.salience(scene(), RATE, scaled, config={f"scaled.{key}": value})
+
+
+def test_an_argument_without_a_default_must_be_set():
+    with pytest.raises(earmark.EarmarkError, match=r"lambda\.gain: Field required"):
+        earmark.salience(scene(), RATE, lambda samples, rate, gain: samples**2)
+
+
+TALKATIVE = """
+import atexit, ctypes, os, sys
+print("at import")
+atexit.register(print, "at exit")
+
+def level(samples, rate, hop=1):
+    print("from Python")
+    print("past sys.stdout", file=sys.__stdout__)
+    ctypes.CDLL(None).puts(b"from C")
+    os.system("echo from a child")
+    return samples.reshape(-1, hop).std(axis=1)
+"""
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_what_a_model_prints_stays_out_of_the_results(tmp_path, jobs):
+    (tmp_path / "mine.py").write_text(TALKATIVE)
+    (tmp_path / "mine.yaml").write_text("level: {hop: 160}")
+    paths = [save(tmp_path / name) for name in ("a.wav", "b.wav")]
+    options = ["--model", "mine.py:level", "--config", "mine.yaml", "--jobs", jobs]
+    command = [sys.executable, "-m", "earmark", "detect", *paths, *options]
+    buffered = {name: value for name, value in os.environ.items() if name != "PYTHONUNBUFFERED"}
+    done = subprocess.run(command, cwd=tmp_path, env=buffered, capture_output=True, text=True, check=True)
+    header, *rows = done.stdout.splitlines()
+    assert header.startswith("file,") and len(rows) == 4 and all(".wav," in row for row in rows)
+    for said in ("at import", "at exit", "from Python", "past sys.stdout", "from C", "from a child"):
+        assert said in done.stderr
+
+
+def test_in_python_a_model_prints_as_usual(capsys):
+    earmark.salience(scene(), RATE, lambda samples, rate: print("here") or samples**2)
+    assert capsys.readouterr().out == "here\n"

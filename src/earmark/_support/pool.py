@@ -20,7 +20,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from earmark._support import files, interrupts
+from earmark._support import files, interrupts, stdout
 from earmark._support.progress import progress_bar
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
 
@@ -184,6 +184,7 @@ def _start_worker(parent: int, tag: str, folders: set[Path], pickled_work: bytes
     global _pickled_work
     _pickled_work = pickled_work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows does not pass on
+    stdout.divert()  # results go back to the parent, so all that is printed here is a model's own
     files.scratch_tag = tag
     gc.set_threshold(1_000_000)  # loading the libraries makes many objects, and no garbage
     atexit.register(gc.freeze)

@@ -17,6 +17,7 @@ MOST_CHANNELS = 128
 DC_CUTOFF_HZ = 5.0
 # A signal that holds one value for this long is digital silence, whatever the value.
 STILL_S = 0.02
+_OPENING_S, _STILL_START_S = 0.03, 0.001
 
 
 def as_frames(samples: ArrayLike) -> np.ndarray:
@@ -73,9 +74,15 @@ class FullScale:
 
 
 class Conditioner:
-    """Turns blocks of samples into float32 at `target_rate`. Digital silence becomes exact zeros."""
+    """Turns blocks of samples into float32 at `target_rate`. Digital silence becomes exact zeros.
 
-    def __init__(self, rate: float, target_rate: float, channels: int = 1) -> None:
+    The DC filter starts with the first sample as the offset, and its error is a faint thump. With `settled`
+    it waits for a moment of sound, and starts as if it had been running before.
+    """
+
+    def __init__(self, rate: float, target_rate: float, channels: int = 1, *, settled: bool = False) -> None:
+        self._opening = np.empty((channels, 0), np.float32) if settled else None
+        self._rate = rate
         keep_freed_memory()
         self._full_scale = FullScale()
         self._pole = math.exp(-2 * math.pi * DC_CUTOFF_HZ / rate)
@@ -88,6 +95,8 @@ class Conditioner:
     def push(self, block: np.ndarray, *, last: bool = False) -> np.ndarray:
         """Take `(frames,)` or `(frames, channels)` samples, and return the same shape."""
         rows = self._full_scale(block).reshape(len(block), len(self._states)).T
+        if self._opening is not None:
+            rows = self._after_opening(np.hstack([self._opening, rows]), last=last)
         centred = np.empty(rows.shape, np.float32)
         for row, state, out in zip(rows, self._states, centred, strict=True):
             if not _remove_dc(np.require(row, None, ["C", "W"]), self._pole, self._still_samples, state, out):
@@ -97,6 +106,21 @@ class Conditioner:
             resampled = [resampler.resample_chunk(row, last=last) for resampler, row in pairs]
             centred = resampled[0][None] if len(resampled) == 1 else np.stack(resampled)
         return centred[0] if block.ndim == 1 else centred.T
+
+    def _after_opening(self, rows: np.ndarray, *, last: bool) -> np.ndarray:
+        """Hold the rows back until they fill the opening. Then start each filter so that nothing decays."""
+        length = round(_OPENING_S * self._rate)
+        if rows.shape[1] < length:
+            self._opening = rows
+            return rows if last else rows[:, :0]
+        self._opening = None
+        taper, decay = np.blackman(length), self._pole ** np.arange(length)
+        for row, state in zip(np.ascontiguousarray(rows[:, :length]), self._states, strict=True):
+            if np.ptp(row[: round(_STILL_START_S * self._rate)]):  # or else the first sample is the offset
+                trial = np.empty(length, np.float32)
+                _remove_dc(row, self._pole, self._still_samples, state.copy(), trial)
+                state[0] = row[0] + taper @ trial / (taper @ decay)
+        return rows
 
 
 @kernel(fastmath={"contract"})

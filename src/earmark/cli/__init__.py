@@ -18,7 +18,7 @@ from typing import Annotated
 
 import typer
 
-from earmark._support import interrupts
+from earmark._support import interrupts, stdout
 from earmark.cli.messages import complain, remarks, warnings_as_remarks
 from earmark.errors import DamageWarning, EarmarkError
 
@@ -36,7 +36,7 @@ def main(arguments: list[str] | None = None) -> None:
     status: int | str | None = 0
     try:
         interrupts.install()
-        with warnings_as_remarks():
+        with warnings_as_remarks(), stdout.reserved():
             application(sys.argv[1:] if arguments is None else arguments)(arguments, prog_name="earmark")
     except SystemExit as stop:
         status = stop.code

@@ -59,7 +59,9 @@ class Runner:
         self._ultrasound = None
         if point_above and model.rate and not passband:
             self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
-        self._conditioner = Conditioner(rate, model.rate, channels) if model.rate else None
+        # Among every sound, the filter's own start would be listed too.
+        settled = model.every_sound
+        self._conditioner = Conditioner(rate, model.rate, channels, settled=settled) if model.rate else None
         for each in self._models if not model.rate else ():
             each.rate = rate  # type: ignore[assignment]
         self._balance = None

@@ -16,7 +16,7 @@ from earmark.errors import EarmarkError, naming
 from earmark.models.base import Model
 from earmark.models.checked import CheckedModel
 from earmark.models.excerpt import WHOLE, Excerpt, top_hz
-from earmark.models.function import FunctionModel
+from earmark.models.function import FunctionModel, keywords
 from earmark.models.runner import Runner
 from earmark.models.weights import Weights
 from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, users_code
@@ -54,7 +54,8 @@ class ModelSpec:
         spec = cls(source, _settings(name, _code(source), config), _default_weights(name, _code(source)))
         if own is not None:
             # A threshold in the config is the later word, as one among the options is.
-            if any(key.startswith(f"{name}.threshold") for key in config.changes):
+            stated = any(key.startswith(f"{name}.threshold") for key in config.changes)
+            if stated and _is_model(spec.code):
                 own = replace(own, threshold=None)
             with naming(weights):
                 spec = spec.with_weights(own)
@@ -79,7 +80,8 @@ class ModelSpec:
             raise EarmarkError(f"these weights are for the model {weights.model!r}, not {self.name!r}")
         settings = self.settings
         if isinstance(code := self.code, type) and issubclass(code, Model):
-            settings, weights = code.settings_for(settings, weights), code.upgraded(weights)
+            with users_code(self.name):
+                settings, weights = code.settings_for(settings, weights), code.upgraded(weights)
         given, own = ({key: array.shape for key, array in w.arrays.items()} for w in (weights, self.weights))
         if given and own and given != own:
             raise EarmarkError(f"the arrays do not fit the model {self.name!r}, which takes {own}")
@@ -89,7 +91,7 @@ class ModelSpec:
     def build(self) -> Model:
         code = self.code
         arguments = (self.settings, self.weights.arrays)
-        make = partial(code, *arguments) if _is_model(code) else partial(FunctionModel, code)
+        make = partial(code, *arguments) if _is_model(code) else partial(FunctionModel, code, self.settings)
         # Earmark's own models are held to the interface by its tests, which costs a run no time.
         ours = _is_model(code) and code.__module__.startswith("earmark.")
         model = make() if ours else CheckedModel(self.name, make)
@@ -132,7 +134,8 @@ class ModelSpec:
 
     def _for_every_sound(self) -> "ModelSpec | None":
         code: Any = self.code
-        changed = code.for_every_sound(self.settings, self.weights) if _is_model(code) else None
+        with users_code(self.name):
+            changed = code.for_every_sound(self.settings, self.weights) if _is_model(code) else None
         return ModelSpec(self.source, *changed) if changed else None
 
 
@@ -180,11 +183,11 @@ def _is_model(code: Callable[..., Any]) -> bool:
 def _settings(name: str, code: Any, config: Config) -> Any:
     if name in MODELS:
         return getattr(config, name)
-    schema: Any = None
-    if _is_model(code):
-        with users_code(name):
-            schema = inspect.get_annotations(code.__init__, eval_str=True).get("settings")
-    return config.section(name, schema if hasattr(schema, "model_validate") else Settings)
+    with users_code(name):
+        if not _is_model(code):
+            return keywords(code, config, name)
+        schema: Any = inspect.get_annotations(code.__init__, eval_str=True).get("settings")
+        return config.section(name, schema if hasattr(schema, "model_validate") else Settings)
 
 
 def _default_weights(name: str, code: Any) -> Weights:

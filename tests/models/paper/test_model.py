@@ -35,9 +35,8 @@ def test_the_gain_does_not_matter(model, gain):
     np.testing.assert_allclose(curve(gain * scene(), model), curve(scene(), model), atol=2e-3)
 
 
-@pytest.mark.parametrize("model", ["paper", "loudness"])
-def test_leading_silence_moves_the_curve_and_nothing_else(model):
-    plain, late = curve(scene(), model), curve(np.pad(scene(), (round(3.37 * RATE), 0)), model)
+def test_leading_silence_moves_the_curve_and_nothing_else():
+    plain, late = curve(scene(), "paper"), curve(np.pad(scene(), (round(3.37 * RATE), 0)), "paper")
     assert not late[:337].any()
     assert late.argmax() == plain.argmax() + 337
     np.testing.assert_allclose(late[337:], plain, atol=0.05 * plain.max())

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from earmark.hearing.level import RunningLevel
-from earmark.hearing.start import SoundStart
+from earmark._support.kernel import kernel
 from earmark.hearing.windows import Windows
 from earmark.models.base import Arrays, Frames, Model
 from earmark.models.loudness.settings import LoudnessSettings
@@ -22,25 +21,34 @@ class LoudnessModel(Model):
         self.shortest_s = 2 * self.resolution_s
         self.delay_s = (span + 1) * self.step_s
         self.threshold = settings.threshold_db
-        self._start = SoundStart(self._step, span * self._step)
         self._steps = Windows(self._step, self._step, self._step)
         self._windows = Windows(span, 1, span)
-        self._level = RunningLevel(1, settings.memory_s / self.step_s)
+        self._forgetting, self._sums = np.exp(-self.step_s / settings.memory_s), np.zeros(2)
         self._before_first_centre = span // 2
         self._pacer = Pacer(self._step, span, lambda steps: self._frames(np.zeros(steps)))
 
     def push(self, block: np.ndarray) -> Frames:
-        silent_steps, sound = self._start.push(block)
-        steps = self._steps.push(sound)
+        steps = self._steps.push(block)
         rms = np.sqrt(self._windows.push(np.einsum("ij,ij->i", steps, steps)).sum(axis=1, dtype=float))
-        mean = self._level.push(rms[:, None])[:, 0]
+        mean = _running_mean(rms, self._forgetting, self._sums)
         rise_db = 20 * np.log10(np.divide(rms, mean, out=np.ones_like(rms), where=rms > mean))
         if len(rise_db):
-            silent_steps, self._before_first_centre = silent_steps + self._before_first_centre, 0
-        return self._pacer.push(len(block), self._frames(np.concatenate([np.zeros(silent_steps), rise_db])))
+            rise_db, self._before_first_centre = np.r_[np.zeros(self._before_first_centre), rise_db], 0
+        return self._pacer.push(len(block), self._frames(rise_db))
 
     def finish(self) -> Frames:
         return self._pacer.finish(self._frames(np.empty(0)))
 
     def _frames(self, salience: np.ndarray) -> Frames:
         return Frames.of(salience, self.rate)
+
+
+@kernel(fastmath=False)
+def _running_mean(values: np.ndarray, forgetting: float, sums: np.ndarray) -> np.ndarray:
+    """Silence counts like any other level. The mean includes each value, so no rise is infinite."""
+    means = np.empty(len(values))
+    for step in range(len(values)):
+        sums[0] = forgetting * sums[0] + values[step]
+        sums[1] = forgetting * sums[1] + 1
+        means[step] = sums[0] / sums[1]
+    return means
