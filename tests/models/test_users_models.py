@@ -12,6 +12,8 @@ from sounds import RATE, assert_on_beeps, save, scene
 import earmark
 from earmark.models.weights import Weights
 
+pytestmark = pytest.mark.filterwarnings("error::earmark.EarmarkWarning")
+
 
 def rms(samples, rate):
     return samples[: len(samples) // 160 * 160].reshape(-1, 160).std(axis=1)

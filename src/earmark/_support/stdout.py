@@ -1,11 +1,13 @@
 """Keeping a command's standard output for its results, whatever a user's model prints."""
 
 import atexit
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from contextvars import ContextVar
+from functools import cache
 
 _reserved = ContextVar("reserved", default=False)
 
@@ -18,7 +20,7 @@ def reserved() -> Iterator[None]:
         yield
     finally:
         _reserved.reset(token)
-        # Compiled code holds back what it prints until the exit. Registered last, this runs first.
+        # C++ and Fortran may hold back what they print until the exit. Registered last, this runs first.
         atexit.register(divert)
 
 
@@ -47,3 +49,9 @@ def _flush() -> None:
     if sys.stdout:
         with suppress(OSError, ValueError):
             sys.stdout.flush()
+    _c_library().fflush(None)
+
+
+@cache
+def _c_library() -> ctypes.CDLL:
+    return ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)

@@ -60,7 +60,7 @@ def opened(sound: SoundLike, rate: float | None) -> Iterator[Audio]:
     if isinstance(sound, str | PathLike):
         if rate is not None:
             raise EarmarkError(
-                f"a file states its own sample rate: drop {rate!r}, or name the argument that it is meant for"
+                f"a file states its own sample rate: drop {rate!r}, or name it, as in model=..."
             )
         with AudioReader(Path(sound)) as audio, naming(audio.name):
             yield audio

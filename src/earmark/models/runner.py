@@ -56,14 +56,14 @@ class Runner:
         self._rate, self._step_s = float(rate), model.step_s
         self._splicer = Splicer(gaps, rate)
         self._gap_filler = GapFiller(self._splicer.seams, rate, model)
-        self._ultrasound = None
-        if point_above and model.rate and not passband:
-            self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
         # Among every sound, the filter's own start would be listed too.
         settled = model.every_sound
         self._conditioner = Conditioner(rate, model.rate, channels, settled=settled) if model.rate else None
         for each in self._models if not model.rate else ():
             each.rate = rate  # type: ignore[assignment]
+        self._ultrasound = None
+        if point_above and not passband:
+            self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
         self._balance = None
         if channels > 1:
             self._balance = Balance(model.rate, channels)
