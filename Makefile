@@ -5,8 +5,8 @@ BIN := .venv/bin
 # Named after this folder, because a copied .venv would still import the original's code.
 READY := .venv/ready-$(firstword $(shell pwd -P | cksum))
 # ARGS goes to Snakemake, as in `make ARGS=--dry-run`.
-SNAKEMAKE_BIN := XDG_CACHE_HOME="$(CURDIR)/.snakemake/cache" $(BIN)/snakemake
-SNAKEMAKE = $(SNAKEMAKE_BIN) $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
+CACHE := XDG_CACHE_HOME="$(CURDIR)/.snakemake/cache"
+STUDY = $(CACHE) $(BIN)/earmark study . $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
 # With folders of real recordings, `make accept` takes in their tables too.
 # Snakemake reads each name as YAML, and would strip its quotes but for the spaces around them.
 FOLDERS = $(if $(ESC10)$(LABELLED),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ")
@@ -14,19 +14,19 @@ FOLDERS = $(if $(ESC10)$(LABELLED),--config) $(if $(ESC10),esc10=" \"$$ESC10\" "
 .PHONY: all paper verify accept train sweep real labelled bench setup lint format docs browser npm test cluster clean
 
 all paper verify accept train: $(READY)
-	$(call SNAKEMAKE,$@ $(FOLDERS))
+	$(call STUDY,$@ $(FOLDERS))
 
 sweep: $(READY)
 	$(if $(SWEEP),,$(error name a sweep file, as in `make sweep SWEEP=config/sweeps/kalman.yaml`))
-	$(call SNAKEMAKE,$@ --config sweep="$$SWEEP")
+	$(call STUDY,$@ --config sweep="$$SWEEP")
 
 real: $(READY)
 	$(if $(ESC10),,$(error name the folder of the ESC-10 recordings, as in `make real ESC10=path`))
-	$(call SNAKEMAKE,$@ $(FOLDERS))
+	$(call STUDY,$@ $(FOLDERS))
 
 labelled: $(READY)
 	$(if $(LABELLED),,$(error name a folder of labelled recordings, as in `make labelled LABELLED=folder`))
-	$(call SNAKEMAKE,$@ $(FOLDERS))
+	$(call STUDY,$@ $(FOLDERS))
 
 bench: $(READY)
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -44,7 +44,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt --check Snakefile workflow
-	$(SNAKEMAKE_BIN) --lint
+	$(CACHE) $(BIN)/snakemake --lint
 
 format: $(READY)
 	$(BIN)/python workflow/lib/schema.py > workflow/schemas/config.schema.yaml

@@ -7,7 +7,7 @@ min_version("9.11.9")
 report: "workflow/report/workflow.rst"
 
 
-# The other rule files need only common.smk, and may come in any order.
+# The rule files between common.smk and report.smk may come in any order.
 include: "workflow/rules/common.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/attention.smk"
@@ -16,13 +16,13 @@ include: "workflow/rules/mechanisms.smk"
 include: "workflow/rules/paper.smk"
 include: "workflow/rules/paradigms.smk"
 include: "workflow/rules/replication.smk"
-include: "workflow/rules/report.smk"
 include: "workflow/rules/scores.smk"
 include: "workflow/rules/stimuli.smk"
 include: "workflow/rules/sweeps.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/validation.smk"
 include: "workflow/rules/verify.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:

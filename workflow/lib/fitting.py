@@ -1,16 +1,18 @@
 """The stages of the models whose weights the study fits: every DevianceModel, whoever wrote it."""
 
+import json
+from collections.abc import Callable
 from inspect import isclass
 from typing import TYPE_CHECKING, Any
 
-from stages import Stage, Values, Wildcards
+from stages import Stage, Values, Wildcards, picked
 
 from earmark.config import load_config
 from earmark.models.paper.base import DevianceModel
 from earmark.models.spec import ModelSpec
 from earmark.models.weights import shipped_path
 from earmark.registry import MODELS
-from earmark.study.experiments.registry import POOLED
+from earmark.study.experiments.registry import POOLED, PUBLISHED
 
 if TYPE_CHECKING:
     from study import Study
@@ -36,6 +38,9 @@ class Fitting:
             for name in self.models
         }
         self._feature_settings: dict[tuple[str, int], Values] = {}
+        # The models that have features of their own under the study's config.
+        self.owners = [name for name in self.models if self._owner(name, study.plan.study) == name]
+        self.unpooled = [name for name in study.ours if name not in POOLED]
 
     def stage(self, model: str) -> Stage | None:
         """The stage of a fitted model's scores."""
@@ -58,33 +63,60 @@ class Fitting:
         """Where a model's stores of `kind`, features or spikes, lie."""
         return kind if model == REPLICATED else f"{kind}/{model}"
 
-    def features_at(self, model: str) -> Any:
-        """A params function for the checked settings of a model's features."""
-        return lambda wildcards: self._features_of(model, self.features[model].config(wildcards))
+    def features_at(self, models: list[str]) -> Any:
+        """A params function for the checked settings of some models' features."""
+        return lambda wildcards: [
+            self._features_of(model, self.features[model].config(wildcards)) for model in models
+        ]
+
+    def features_key(self, model: str, values: Values) -> str:
+        """What is equal for two configs under which a model has the same features."""
+        return json.dumps([self._features_of(model, values), picked(values, "stimuli", "experiments")])
 
     def reads_features(self, model: str, **fixed: Any) -> Any:
-        """An input function for a model's features: those of the first model whose settings give the same."""
+        """An input function for a model's features."""
+        return lambda wildcards: self._stores(
+            model, self.fits[model].config(wildcards), **{**wildcards, **fixed}
+        )
 
-        def locate(wildcards: Wildcards) -> Any:
-            values = self.fits[model].config(wildcards)
-            wanted = self._features_of(model, values)
-            owner = next(each for each in self.models if self._features_of(each, values) == wanted)
-            path = self.folder("features", owner) + "/{trials}/{experiment}.zarr"
-            return self.features[owner].files(values, path, **{**wildcards, **fixed})
+    def published_at(self, model: str, config: Callable[[Wildcards], Values]) -> Any:
+        """An input function for the published trials and a model's features of them, under a job's config."""
+        chosen = {"trials": PUBLISHED, "experiment": self._study.one_clip}
+        return lambda wildcards: {
+            "features": self._stores(model, config(wildcards), **chosen),
+            "stimuli": self._study.stimuli.files(
+                config(wildcards), "stimuli/{trials}/{experiment}", **chosen
+            ),
+        }
 
-        return locate
+    def points_at(self, model: str, points: Callable[[Wildcards], dict[str, Values]]) -> Any:
+        """A params function: for each of a job's points, the settings that fit and measure a model."""
+        return lambda wildcards: {
+            point: picked(values, model, f"models.{model}", "analysis")
+            for point, values in points(wildcards).items()
+        }
 
-    def kin_at(self, model: str, experiments: list[str]) -> Any:
-        """A params function: for each of our `experiments`, the pooled ones with the same sounds."""
+    def kin_at(self, config: Callable[[Wildcards], Values]) -> Any:
+        """A params function: for each of our `unpooled` experiments, the pooled ones with the same sounds."""
 
         def kin(wildcards: Wildcards) -> dict[str, list[str]]:
-            designs = self.fits[model].config(wildcards)["stimuli"]
+            designs = config(wildcards)["stimuli"]
             return {
                 name: [each for each in POOLED if designs[each]["group"] == designs[name]["group"]]
-                for name in experiments
+                for name in self.unpooled
             }
 
         return kin
+
+    def _stores(self, model: str, values: Values, **wildcards: Any) -> Any:
+        owner = self._owner(model, values)
+        path = self.folder("features", owner) + "/{trials}/{experiment}.zarr"
+        return self.features[owner].files(values, path, **wildcards)
+
+    def _owner(self, model: str, values: Values) -> str:
+        """The first model whose settings give the same features."""
+        wanted = self._features_of(model, values)
+        return next(each for each in self.models if self._features_of(each, values) == wanted)
 
     def _features_of(self, model: str, values: Values) -> Values:
         if (model, id(values)) not in self._feature_settings:

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 Values = dict[str, Any]
 Wildcards = Mapping[str, str]
@@ -67,7 +67,7 @@ class Stage:
         return f"results/{self.place(values, wildcards)}{path.format(**wildcards)}"
 
     def place(self, values: Values, wildcards: Wildcards) -> str:
-        split = {name: wildcards[name] for name in self._per}
+        split = {name: wildcards[name] for name in self._per if name in dict(wildcards)}
         keys = tuple(_filled(key, split) for key in self._keys)
         if (id(values), keys) not in self._places:
             ours, study = ({key: _lookup(each, key) for key in keys} for each in (values, self._plan.study))
@@ -82,6 +82,47 @@ class Stage:
         return next(
             values for values in candidates if self.place(values, wildcards) == wildcards.get("place", "")
         )
+
+
+class Share(NamedTuple):
+    """The trials that one job of a rule takes.
+
+    The default is any one experiment, in any place. A whole share is several of our experiments under the
+    study's own config. Its rule has no wildcards, and so Snakemake prefers it for those files.
+    """
+
+    trials: str = "{trials}"
+    experiments: Sequence[str] = ("{experiment}",)
+
+    @property
+    def whole(self) -> bool:
+        return self != Share()
+
+    @property
+    def suffix(self) -> str:
+        """Of the rule's name."""
+        return f"_{self.trials}" if self.whole else ""
+
+    def paths(self, *patterns: str) -> list[str]:
+        """For each experiment, the files like `patterns`."""
+        return [
+            self._root + pattern.format(trials=self.trials, experiment=name)
+            for name in self.experiments
+            for pattern in patterns
+        ]
+
+    def record(self, folder: str, rule: str, extension: str) -> str:
+        """The path of a job's log or benchmark."""
+        return f"{self._root}{folder}/{rule}{self.suffix or '_{trials}_{experiment}'}{extension}"
+
+    def each(self, function: Callable[[Wildcards], Any]) -> Callable[[Wildcards], list[Any]]:
+        """An input or params function that lists what `function` gives for each experiment's wildcards."""
+        own = [{"trials": self.trials, "experiment": name} for name in self.experiments]
+        return lambda wildcards: [function(each) for each in (own if self.whole else [wildcards])]
+
+    @property
+    def _root(self) -> str:
+        return "results/" if self.whole else "results/{place}"
 
 
 def picked(values: Values, *keys: str) -> Values:

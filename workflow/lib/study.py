@@ -4,11 +4,11 @@ import sys
 from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fitting import Fitting
-from sources import code
-from stages import Plan, Stage, Values, Wildcards, picked
+from sources import code, sounds
+from stages import Plan, Share, Stage, Values, Wildcards, picked
 
 from earmark._support.resources import PROJECT
 from earmark._support.sources import content
@@ -17,8 +17,8 @@ from earmark.config import load_config, validated
 from earmark.errors import EarmarkError
 from earmark.models.spec import ModelSpec, model_names
 from earmark.registry import file_of, installed
-from earmark.study.experiments.bank import SHIPPED_BANK
-from earmark.study.experiments.registry import experiments
+from earmark.study.experiments.bank import SHIPPED_BANK, Bank
+from earmark.study.experiments.registry import EVALUATION, PUBLISHED, experiments
 from earmark.study.experiments.trial_table import read_trial_table
 from earmark.study.sweeps.points import Sweep
 from earmark.study.training import weights as training
@@ -28,19 +28,28 @@ REFERENCE = PROJECT / "config" / "reference"
 ENVIRONMENT = str(PROJECT / "envs" / "environment.yaml")
 
 
-def load_study(workflow: Any) -> "Study":
+class Figures(NamedTuple):
+    """Figures that one job draws, each from results/figures/NAME.csv with the module's function NAME."""
+
+    names: list[str]
+    module: str
+    category: str  # in Snakemake's own report
+
+
+def load_study(folder: Path, config: Values) -> "Study":
     try:
-        return Study(workflow)
+        _require_own_package(folder)
+        return Study(config)
     except EarmarkError as error:
         sys.exit(f"Error: {error}")
 
 
 class Study:
-    def __init__(self, workflow: Any) -> None:
-        self._workflow = workflow
-        _require_own_package(Path(workflow.basedir))
-        # Snakemake's own reading of a file drops a section that is written twice.
-        given = [*map(read_yaml, workflow.config_settings.configfiles), dict(workflow.config_settings.config)]
+    """`changes` is Snakemake's config. `earmark study` lists the user's files there, as `configfiles`."""
+
+    def __init__(self, changes: Values) -> None:
+        changes = dict(changes)
+        given = [*map(read_yaml, changes.pop("configfiles", ())), changes]
         requests = {key: each.pop(key) for each in given for key in ("sweep", "retrain") if key in each}
         self.config = load_config(PROJECT / "config" / "config.yaml", *given)
         self.sweep_file = Path(requests["sweep"]) if "sweep" in requests else None
@@ -54,6 +63,7 @@ class Study:
         if not self.experiments:
             raise EarmarkError("config: builtin_experiments is off, so `experiments` must name one of yours")
         self.one_clip = [name for name, experiment in self.experiments.items() if experiment.clips == 1]
+        self.ours = [name for name in self.one_clip if not self.experiments[name].table]
         self.specs = {name: ModelSpec.of(name, self.config) for name in model_names(self.config)}
         self.models = list(self.specs)
         self.users_models = [
@@ -61,6 +71,8 @@ class Study:
         ]
         for config in (self.config, *points):
             training.check_seeds(config)
+            if self.builtin and config.stimuli.bank:
+                Bank(config.stimuli.bank)
             for name in self.users_models:
                 ModelSpec.of(name, config).build()
 
@@ -73,52 +85,67 @@ class Study:
         self.stimuli = self.plan.stage(*own_keys, per=TRIAL_SET)
         self.training = self.plan.stage(*training.TRAINED_ON)
         self.fitting = Fitting(self)
-        self.scores = {name: self.fitting.stage(name) or self._hearing(name) for name in self.models}
+        self.scores = {name: self.fitting.stage(name) or self._scoring(name) for name in self.models}
         self.measured = {
             name: self.plan.stage("analysis", after=[stage]) for name, stage in self.scores.items()
         }
         # The tables of metrics that sweeps collect and `make verify` guards. A rule file may add its own.
         self.measures = {name: (stage, f"metrics/{name}.csv") for name, stage in self.measured.items()}
+        # Rule files add to these too.
+        self.figures: dict[str, Figures] = {}
+        self.before_jobs: list[Callable[[], None]] = []
+        self._reported: list[str] = []
 
     def settings(self, *keys: str) -> Values:
         """Some of the study's own config, for a rule's params."""
         return picked(self.plan.study, *keys)
 
-    def outputs(self, *patterns: str) -> Callable[[Wildcards], list[str]]:
-        """An input function for the files like `patterns` that any rule makes, wherever it is written."""
+    def report(self, *rules: Any) -> None:
+        """Put the tables, claims and pictures that some rules make into the report."""
+        self._reported += [str(path) for rule in rules for path in rule.output]
 
-        def find(_: Wildcards) -> list[str]:
-            paths = sorted(str(path) for rule in self._workflow.rules for path in rule.output)
-            return [
-                path for path in paths if "{" not in path and any(fnmatch(path, each) for each in patterns)
-            ]
+    def outputs(self, pattern: str) -> Callable[[Wildcards], list[str]]:
+        """An input function for the reported files like `pattern`, from any rule file."""
+        return lambda _: sorted(path for path in self._reported if fnmatch(path, pattern))
 
-        return find
+    def shares(self, names: list[str]) -> list[Share]:
+        """How jobs share some experiments. A job is slow to start, so ours go together by set of trials."""
+        ours = [name for name in self.ours if name in names]
+        sets = [
+            Share(each, [name for name in ours if name in self.in_set(each)])
+            for each in (PUBLISHED, EVALUATION)
+        ]
+        return [*(share for share in sets if share.experiments), Share()]
 
     def in_set(self, trial_set: str) -> list[str]:
         """The experiments of one clip a trial that have this set of trials."""
         return [name for name in self.one_clip if trial_set in self.experiments[name].trial_sets]
 
-    def trial_sources(self, wildcards: Wildcards) -> list[Path]:
-        """The user's table and recordings, if the experiment is the user's."""
-        table = self.experiments[wildcards["experiment"]].table
-        return [table, *read_trial_table(table).files] if table else []
+    def sounds_digest(self, wildcards: Wildcards) -> str:
+        """Digest an experiment's table and sounds by their content: an older file may replace a newer."""
+        if table := self.experiments[wildcards["experiment"]].table:
+            files = read_trial_table(table).files
+        elif folder := self.stimuli.settings(wildcards).get("stimuli.bank"):
+            table = Path(folder, "manifest.csv")
+            files = [Path(folder, name) for name in Bank(folder).manifest["file"]]
+        else:
+            return content(SHIPPED_BANK)
+        return content(table) + sounds(files)
 
-    def bank_digest(self, wildcards: Wildcards) -> str:
-        ours = self.experiments[wildcards["experiment"]].composer
-        return ours and content(Path(self.stimuli.settings(wildcards).get("stimuli.bank", SHIPPED_BANK)))
+    def composer_code(self, wildcards: Wildcards) -> str:
+        return code("stimuli.py", *filter(None, [self.experiments[wildcards["experiment"]].composer]))
 
     def model_settings(self, *models: str, values: Values | None = None) -> Values:
         """The part of a config that builds some models."""
         keys = [key for model in models for key in (model, f"models.{model}")]
         return picked(values or self.plan.study, *keys)
 
-    def model_code(self, script: str, *models: str) -> str:
-        """Digest a script, some models' code, and the weights that they come with."""
+    def model_code(self, script: str, *models: str, weights: bool = True) -> str:
+        """Digest a script, some models' code, and the `weights` that they come with."""
         sources = [(installed() | self.config.models)[model] for model in models]
         shipped = [file_of(source).with_name("weights.json") for source in sources]
         unseen = training.shipped_files().values() if training.MODEL in models else ()
-        return code(script, *sources) + content(*shipped, *unseen)
+        return code(script, *sources) + (content(*shipped, *unseen) if weights else "")
 
     def weights(self, *models: str, values: Values | None = None) -> dict[str, str]:
         """The weights that the study makes for some models, as a rule's inputs by the model's name."""
@@ -149,31 +176,7 @@ class Study:
     def guarded(self, _: Wildcards) -> list[str]:
         return [*(f"results/{path}" for _, path in self.measures.values()), "results/metrics/compared.csv"]
 
-    def swept_measures(self) -> list[str]:
-        """The sweep's own choice, or all that its keys affect; then the user's models, to compare with."""
-        moved = [
-            name
-            for name, (stage, _) in self.measures.items()
-            if any(stage.place(p, {}) for p in self.plan.points)
-        ]
-        chosen = self.sweep.measures or moved
-        if not chosen or set(chosen) - set(self.measures):
-            sys.exit(f"Error: {self.sweep_file}: measures: choose from {', '.join(self.measures)}")
-        return list(dict.fromkeys([*chosen, *(self.users_models if set(chosen) & set(self.models) else ())]))
-
-    def sweep_inputs(self, _: Wildcards) -> dict[str, list[str]]:
-        chosen, points = self.swept_measures(), self.plan.points
-        tables = [self.measures[name] for name in chosen]
-        inputs = {
-            f"point_{at}": [stage.files(point, path) for stage, path in tables]
-            for at, point in enumerate(points)
-        }
-        return inputs | {
-            f"weights_{at}": [*self.weights(chosen[0], values=point).values()]
-            for at, point in enumerate(points)
-        }
-
-    def _hearing(self, model: str) -> Stage:
+    def _scoring(self, model: str) -> Stage:
         return self.plan.stage(model, f"models.{model}", after=[self.stimuli], per=TRIAL_SET)
 
 

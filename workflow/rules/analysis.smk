@@ -1,4 +1,3 @@
-published_values = read_yaml(PROJECT / "config" / "published" / "model.yaml")
 trial_sets = {name: STUDY.in_set(name) for name in (PUBLISHED, EVALUATION) if STUDY.in_set(name)}
 comparison_figures = ["models_compared", *(f"experiment-{name}" for name in STUDY.one_clip)]
 
@@ -31,7 +30,7 @@ for model, stage in STUDY.measured.items():
             runtime=5,
         params:
             model=model,
-            published=published_values.get(model, {}),
+            published=PUBLISHED_METRICS.get(model, {}),
             config=stage.settings,
             code=code("measure.py"),
         script:
@@ -96,30 +95,10 @@ rule conditions:
         "../scripts/conditions.py"
 
 
-rule draw_comparison:
-    input:
-        expand("results/figures/{name}.csv", name=comparison_figures),
-    output:
-        report(
-            expand("results/figures/{name}.png", name=comparison_figures),
-            caption="../report/figure.rst",
-            category="Comparison",
-        ),
-        expand("results/figures/{name}.pdf", name=comparison_figures),
-    log:
-        "results/logs/draw_comparison.log",
-    benchmark:
-        "results/benchmarks/draw_comparison.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        module="earmark.study.salience.comparison_figures",
-        code=code("draw.py", "earmark.study.salience.comparison_figures"),
-    script:
-        "../scripts/draw.py"
+STUDY.report(rules.metrics, rules.conditions)
+STUDY.figures["comparison"] = Figures(
+    comparison_figures, "earmark.study.salience.comparison_figures", "Comparison"
+)
 
 
 for name in [name for name in STUDY.experiments if name not in STUDY.one_clip]:
@@ -146,6 +125,8 @@ for name in [name for name in STUDY.experiments if name not in STUDY.one_clip]:
             code=code("two_clips.py"),
         script:
             "../scripts/two_clips.py"
+
+    STUDY.report(getattr(rules, f"answers_{name}"))
 
 
 rule paper:

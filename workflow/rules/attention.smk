@@ -59,6 +59,7 @@ if STUDY.builtin:
             "results/logs/attention_summary.log",
         benchmark:
             "results/benchmarks/attention_summary.tsv"
+        priority: 1
         conda:
             ENVIRONMENT
         resources:
@@ -71,27 +72,7 @@ if STUDY.builtin:
         script:
             "../scripts/attention_summary.py"
 
-    rule draw_attention:
-        input:
-            expand("results/figures/{name}.csv", name=attention_figures),
-        output:
-            report(
-                expand("results/figures/{name}.png", name=attention_figures),
-                caption="../report/figure.rst",
-                category="Attention",
-            ),
-            expand("results/figures/{name}.pdf", name=attention_figures),
-        log:
-            "results/logs/draw_attention.log",
-        benchmark:
-            "results/benchmarks/draw_attention.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=5,
-        params:
-            module="earmark.study.attention.figures",
-            code=code("draw.py", "earmark.study.attention.figures"),
-        script:
-            "../scripts/draw.py"
+    STUDY.report(rules.attention_summary)
+    STUDY.figures["attention"] = Figures(
+        attention_figures, "earmark.study.attention.figures", "Attention"
+    )

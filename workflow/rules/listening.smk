@@ -72,27 +72,5 @@ rule listeners:
         "../scripts/listeners.py"
 
 
-rule draw_listening:
-    input:
-        expand("results/figures/{name}.csv", name=listening.figures),
-    output:
-        report(
-            expand("results/figures/{name}.png", name=listening.figures),
-            caption="../report/figure.rst",
-            category="Listening",
-        ),
-        expand("results/figures/{name}.pdf", name=listening.figures),
-    log:
-        "results/logs/draw_listening.log",
-    benchmark:
-        "results/benchmarks/draw_listening.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        module="earmark.study.listening.figures",
-        code=code("draw.py", "earmark.study.listening.figures"),
-    script:
-        "../scripts/draw.py"
+STUDY.report(rules.listeners)
+STUDY.figures["listening"] = Figures(listening.figures, "earmark.study.listening.figures", "Listening")

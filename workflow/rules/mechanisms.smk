@@ -29,35 +29,15 @@ if STUDY.builtin:
             runtime=10,
         params:
             config=STUDY.settings("paper", "analysis"),
-            published=read_yaml(PROJECT / "config" / "published" / "model.yaml")["paper"],
+            published=PUBLISHED_METRICS["paper"],
             code=code("mechanisms.py"),
         script:
             "../scripts/mechanisms.py"
 
-    rule draw_mechanisms:
-        input:
-            expand("results/figures/{name}.csv", name=mechanism_figures),
-        output:
-            report(
-                expand("results/figures/{name}.png", name=mechanism_figures),
-                caption="../report/figure.rst",
-                category="Salience",
-            ),
-            expand("results/figures/{name}.pdf", name=mechanism_figures),
-        log:
-            "results/logs/draw_mechanisms.log",
-        benchmark:
-            "results/benchmarks/draw_mechanisms.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=5,
-        params:
-            module="earmark.study.salience.mechanism_figures",
-            code=code("draw.py", "earmark.study.salience.mechanism_figures"),
-        script:
-            "../scripts/draw.py"
+    STUDY.report(rules.mechanisms)
+    STUDY.figures["mechanisms"] = Figures(
+        mechanism_figures, "earmark.study.salience.mechanism_figures", "Salience"
+    )
 
 
 if STUDY.builtin and "nearest" in STUDY.fitting.models:
@@ -84,3 +64,5 @@ if STUDY.builtin and "nearest" in STUDY.fitting.models:
             code=code("prediction.py"),
         script:
             "../scripts/prediction.py"
+
+    STUDY.report(rules.prediction)

@@ -1,36 +1,44 @@
 # The paper's stages, for every model that has them: features, then spikes and fitted weights.
 fitting = STUDY.fitting
-ours = [name for name in STUDY.one_clip if name in BUILTIN and STUDY.builtin]
-unpooled = [name for name in ours if name not in POOLED]
+ours, unpooled = STUDY.ours, fitting.unpooled
 users = [name for name in STUDY.one_clip if name not in ours]
+
+
+for share in STUDY.shares(STUDY.one_clip):
+
+    # Models whose features one job computes share its cochlea.
+    for models in [fitting.owners] if share.whole else [[model] for model in fitting.models]:
+
+        name = "features" if share.whole else f"features_{models[0]}"
+        stores = [f"{fitting.folder('features', model)}/{{trials}}/{{experiment}}.zarr" for model in models]
+
+        rule:
+            name:
+                name + share.suffix
+            input:
+                share.each(fitting.features[models[0]].reads(STUDY.stimuli, "stimuli/{trials}/{experiment}")),
+            output:
+                [directory(path) for path in share.paths(*stores)],
+            log:
+                share.record("logs", name, ".log"),
+            benchmark:
+                share.record("benchmarks", name, ".tsv")
+            priority: 2
+            conda:
+                ENVIRONMENT
+            resources:
+                mem_mb=2000,
+                runtime=30,
+            params:
+                features=fitting.features_at(models),
+                code=code("features.py"),
+            script:
+                "../scripts/features.py"
 
 
 for model, stage in fitting.fits.items():
 
     spikes = f"results/{{place}}{fitting.folder('spikes', model)}"
-
-    rule:
-        name:
-            f"features_{model}"
-        input:
-            fitting.features[model].reads(STUDY.stimuli, "stimuli/{trials}/{experiment}"),
-        output:
-            directory(f"results/{{place}}{fitting.folder('features', model)}/{{trials}}/{{experiment}}.zarr"),
-        log:
-            f"results/{{place}}logs/features_{model}_{{trials}}_{{experiment}}.log",
-        benchmark:
-            f"results/{{place}}benchmarks/features_{model}_{{trials}}_{{experiment}}.tsv"
-        priority: 2
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=2000,
-            runtime=10,
-        params:
-            features=fitting.features_at(model),
-            code=code("features.py"),
-        script:
-            "../scripts/features.py"
 
     # A user's experiment gets the pooled weights, which never met it, and weights of its own.
     rule:
@@ -89,7 +97,7 @@ for model, stage in fitting.fits.items():
             params:
                 model=model,
                 config=stage.settings,
-                kin=fitting.kin_at(model, unpooled),
+                kin=fitting.kin_at(stage.config),
                 code=code("fit_pooled.py", STUDY.specs[model].source),
             script:
                 "../scripts/fit_pooled.py"

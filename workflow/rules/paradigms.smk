@@ -37,7 +37,6 @@ if STUDY.builtin:
         input:
             responses=expand("results/paradigms/{model}.csv", model=STUDY.models),
             metrics=expand("results/metrics/paradigms_{model}.csv", model=STUDY.models),
-            published=str(PROJECT / "config" / "published" / "paradigms.yaml"),
         output:
             table="results/tables/paradigms.csv",
             points="results/figures/paradigms.csv",
@@ -53,6 +52,9 @@ if STUDY.builtin:
             mem_mb=600,
             runtime=5,
         params:
+            published=read_yaml(PROJECT / "config" / "published" / "paradigms.yaml"),
             code=code("paradigms_summary.py"),
         script:
             "../scripts/paradigms_summary.py"
+
+    STUDY.report(rules.paradigms_summary)

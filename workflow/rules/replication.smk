@@ -30,30 +30,9 @@ if STUDY.builtin:
         script:
             "../scripts/walkthrough.py"
 
-    rule draw_walkthrough:
-        input:
-            expand("results/figures/{name}.csv", name=walkthrough_figures),
-        output:
-            report(
-                expand("results/figures/{name}.png", name=walkthrough_figures),
-                caption="../report/figure.rst",
-                category="Walkthrough",
-            ),
-            expand("results/figures/{name}.pdf", name=walkthrough_figures),
-        log:
-            "results/logs/draw_walkthrough.log",
-        benchmark:
-            "results/benchmarks/draw_walkthrough.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=5,
-        params:
-            module="earmark.study.salience.walkthrough_figures",
-            code=code("draw.py", "earmark.study.salience.walkthrough_figures"),
-        script:
-            "../scripts/draw.py"
+    STUDY.figures["walkthrough"] = Figures(
+        walkthrough_figures, "earmark.study.salience.walkthrough_figures", "Walkthrough"
+    )
 
     rule model_results:
         input:
@@ -77,30 +56,8 @@ if STUDY.builtin:
         script:
             "../scripts/model_results.py"
 
-    rule draw_salience:
-        input:
-            expand("results/figures/{name}.csv", name=salience_figures),
-        output:
-            report(
-                expand("results/figures/{name}.png", name=salience_figures),
-                caption="../report/figure.rst",
-                category="Salience",
-            ),
-            expand("results/figures/{name}.pdf", name=salience_figures),
-        log:
-            "results/logs/draw_salience.log",
-        benchmark:
-            "results/benchmarks/draw_salience.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=5,
-        params:
-            module="earmark.study.salience.figures",
-            code=code("draw.py", "earmark.study.salience.figures"),
-        script:
-            "../scripts/draw.py"
+    STUDY.report(rules.model_results)
+    STUDY.figures["salience"] = Figures(salience_figures, "earmark.study.salience.figures", "Salience")
 
     rule replication:
         input:
@@ -120,3 +77,5 @@ if STUDY.builtin:
             code=code("concatenate.py"),
         script:
             "../scripts/concatenate.py"
+
+    STUDY.report(rules.replication)

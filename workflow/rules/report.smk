@@ -1,3 +1,35 @@
+for part, (names, module, category) in STUDY.figures.items():
+
+    rule:
+        name:
+            f"draw_{part}"
+        input:
+            expand("results/figures/{name}.csv", name=names),
+        output:
+            report(
+                expand("results/figures/{name}.png", name=names),
+                caption="../report/figure.rst",
+                category=category,
+            ),
+            expand("results/figures/{name}.pdf", name=names),
+        log:
+            f"results/logs/draw_{part}.log",
+        benchmark:
+            f"results/benchmarks/draw_{part}.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=5,
+        params:
+            module=module,
+            code=code("draw.py", module),
+        script:
+            "../scripts/draw.py"
+
+    STUDY.report(getattr(rules, f"draw_{part}"))
+
+
 rule report_page:
     input:
         **STUDY.weights(*STUDY.models),

@@ -2,28 +2,30 @@ for model, stage in STUDY.scores.items():
 
     heard = [name for name in STUDY.experiments if name not in STUDY.fitting.scored(model)]
 
-    rule:
-        name:
-            f"score_{model}"
-        input:
-            unpack(STUDY.weights_at(model)),
-            stimuli=stage.reads(STUDY.stimuli, "stimuli/{trials}/{experiment}"),
-        output:
-            f"results/{{place}}scores/{model}/{{trials}}/{{experiment}}.csv",
-        log:
-            f"results/{{place}}logs/score_{model}_{{trials}}_{{experiment}}.log",
-        benchmark:
-            f"results/{{place}}benchmarks/score_{model}_{{trials}}_{{experiment}}.tsv"
-        wildcard_constraints:
-            experiment="|".join(heard) or "(?!)",
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=30,
-        params:
-            model=model,
-            config=STUDY.settings_at(model),
-            code=STUDY.model_code("score.py", model),
-        script:
-            "../scripts/score.py"
+    for share in STUDY.shares(heard):
+
+        rule:
+            name:
+                f"score_{model}{share.suffix}"
+            input:
+                unpack(STUDY.weights_at(model)),
+                stimuli=share.each(stage.reads(STUDY.stimuli, "stimuli/{trials}/{experiment}")),
+            output:
+                share.paths(f"scores/{model}/{{trials}}/{{experiment}}.csv"),
+            log:
+                share.record("logs", f"score_{model}", ".log"),
+            benchmark:
+                share.record("benchmarks", f"score_{model}", ".tsv")
+            wildcard_constraints:
+                experiment="|".join(heard) or "(?!)",
+            conda:
+                ENVIRONMENT
+            resources:
+                mem_mb=1000,
+                runtime=60,
+            params:
+                model=model,
+                config=STUDY.settings_at(model),
+                code=STUDY.model_code("score.py", model),
+            script:
+                "../scripts/score.py"

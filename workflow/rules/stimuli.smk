@@ -1,42 +1,44 @@
-rule stimuli:
-    input:
-        STUDY.trial_sources,
-    output:
-        directory("results/{place}stimuli/{trials}/{experiment}"),
-    log:
-        "results/{place}logs/stimuli_{trials}_{experiment}.log",
-    benchmark:
-        "results/{place}benchmarks/stimuli_{trials}_{experiment}.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=500,
-        runtime=5,
-    params:
-        config=STUDY.stimuli.settings,
-        sounds=STUDY.bank_digest,
-        code=lambda wildcards: code(
-            "stimuli.py", *filter(None, [STUDY.experiments[wildcards.experiment].composer])
-        ),
-    script:
-        "../scripts/stimuli.py"
+for share in STUDY.shares(list(STUDY.experiments)):
+
+    rule:
+        name:
+            f"stimuli{share.suffix}"
+        output:
+            [directory(path) for path in share.paths("stimuli/{trials}/{experiment}")],
+        log:
+            share.record("logs", "stimuli", ".log"),
+        benchmark:
+            share.record("benchmarks", "stimuli", ".tsv")
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=500,
+            runtime=5,
+        params:
+            config=share.each(STUDY.stimuli.settings),
+            sounds=share.each(STUDY.sounds_digest),
+            code=share.each(STUDY.composer_code),
+        script:
+            "../scripts/stimuli.py"
 
 
-rule audio:
-    input:
-        "results/stimuli/published/{experiment}",
-    output:
-        directory("results/audio/{experiment}"),
-    log:
-        "results/logs/audio_{experiment}.log",
-    benchmark:
-        "results/benchmarks/audio_{experiment}.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=500,
-        runtime=5,
-    params:
-        code=code("audio.py"),
-    script:
-        "../scripts/audio.py"
+if STUDY.builtin:
+
+    rule audio:
+        input:
+            expand("results/stimuli/published/{experiment}", experiment=BUILTIN),
+        output:
+            [directory(f"results/audio/{experiment}") for experiment in BUILTIN],
+        log:
+            "results/logs/audio.log",
+        benchmark:
+            "results/benchmarks/audio.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=500,
+            runtime=10,
+        params:
+            code=code("audio.py"),
+        script:
+            "../scripts/audio.py"

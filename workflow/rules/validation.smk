@@ -1,4 +1,4 @@
-from validation import listing
+from sources import folder_digest
 
 if STUDY.builtin:
 
@@ -24,30 +24,10 @@ if STUDY.builtin:
         script:
             "../scripts/probes.py"
 
-    rule draw_validation:
-        input:
-            expand("results/figures/{name}.csv", name=["adaptive_behaviour"]),
-        output:
-            report(
-                expand("results/figures/{name}.png", name=["adaptive_behaviour"]),
-                caption="../report/figure.rst",
-                category="Validation",
-            ),
-            expand("results/figures/{name}.pdf", name=["adaptive_behaviour"]),
-        log:
-            "results/logs/draw_validation.log",
-        benchmark:
-            "results/benchmarks/draw_validation.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1000,
-            runtime=5,
-        params:
-            module="earmark.study.validation.figures",
-            code=code("draw.py", "earmark.study.validation.figures"),
-        script:
-            "../scripts/draw.py"
+    STUDY.report(rules.probes)
+    STUDY.figures["validation"] = Figures(
+        ["adaptive_behaviour"], "earmark.study.validation.figures", "Validation"
+    )
 
 
 if STUDY.config.esc10:
@@ -69,12 +49,14 @@ if STUDY.config.esc10:
             runtime=30,
         params:
             folder=STUDY.config.esc10,
-            files=listing(STUDY.config.esc10),
+            files=lambda _: folder_digest(STUDY.config.esc10),
             models=STUDY.models,
             config=STUDY.model_settings(*STUDY.models),
             code=STUDY.model_code("real.py", *STUDY.models),
         script:
             "../scripts/real.py"
+
+    STUDY.report(rules.real)
 
 
 if STUDY.config.labelled:
@@ -96,9 +78,11 @@ if STUDY.config.labelled:
             runtime=240,
         params:
             folder=STUDY.config.labelled,
-            files=listing(STUDY.config.labelled),
+            files=lambda _: folder_digest(STUDY.config.labelled),
             models=STUDY.models,
             config=STUDY.model_settings(*STUDY.models),
             code=STUDY.model_code("labelled.py", *STUDY.models),
         script:
             "../scripts/labelled.py"
+
+    STUDY.report(rules.labelled)

@@ -2,4 +2,5 @@ from joblog import snakemake
 
 from earmark.study.experiments.stimuli import Stimuli
 
-Stimuli.load(snakemake.input[0]).write_audio(snakemake.output[0])
+for stimuli, folder in zip(snakemake.input, snakemake.output, strict=True):
+    Stimuli.load(stimuli).write_audio(folder)

@@ -5,5 +5,8 @@ from earmark.hearing.settings import FeatureSettings
 from earmark.study.experiments.registry import load_trials
 from earmark.study.stages.features import trial_features
 
-settings = FeatureSettings(**snakemake.params.features)
-save_store(trial_features(load_trials(snakemake.input[0]), settings), snakemake.output[0])
+settings = [FeatureSettings(**each) for each in snakemake.params.features]
+outputs = iter(snakemake.output)  # for each experiment, a store for each of the settings
+for folder in snakemake.input:
+    for store in trial_features(load_trials(folder), settings):
+        save_store(store, next(outputs))

@@ -1,19 +1,15 @@
 """Importing this sends all that a job prints to its log, after what the job is. Scripts import it first."""
 
 import atexit
+import gc
 import os
 import platform
 import sys
 import time
-from contextlib import ExitStack
 from types import TracebackType
 
-from preloading import hand_over
-
-hand_over()
-
-from earmark._support.leases import job_lease  # noqa: E402
-from earmark.errors import EarmarkError  # noqa: E402 (a script that is handed over need not import these)
+from earmark._support.memory import keep_freed_memory
+from earmark.errors import EarmarkError
 
 snakemake = sys.modules["__main__"].snakemake
 _console = os.fdopen(os.dup(2), "w")
@@ -36,13 +32,10 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
         )
 
 
-# A script outlives a Snakemake that is killed, so it has a lease of its own.
-_held = ExitStack()
-atexit.register(_held.close)
-try:
-    _held.enter_context(job_lease())
-except EarmarkError as error:
-    sys.exit(f"Error: {error}")
+# Loading the libraries makes many objects and no garbage. Searching them would be a third of a job's start.
+gc.set_threshold(100_000)
+atexit.register(gc.freeze)
+keep_freed_memory()
 _log = os.open(snakemake.log[0], os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND, 0o666)
 for _stream in (sys.stdout, sys.stderr):
     os.dup2(_log, _stream.fileno())

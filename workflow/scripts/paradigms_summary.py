@@ -4,7 +4,6 @@ import pandas as pd
 
 from earmark._support.style import save_figure, style
 from earmark._support.tables import write_csv
-from earmark._support.yaml_files import read_yaml
 from earmark.study.paradigms.figures import paradigms
 from earmark.study.paradigms.summary import figure_data, outcomes
 from earmark.study.results import read_result
@@ -13,7 +12,7 @@ files = snakemake.input
 responses, metrics = (
     pd.concat(map(read_result, paths), ignore_index=True) for paths in (files.responses, files.metrics)
 )
-write_csv(outcomes(metrics, read_yaml(files.published)), snakemake.output.table)
+write_csv(outcomes(metrics, snakemake.params.published), snakemake.output.table)
 points = figure_data(responses, metrics)
 write_csv(points, snakemake.output.points)
 with style():

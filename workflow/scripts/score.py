@@ -1,5 +1,7 @@
 from joblog import snakemake
 
+from pathlib import Path
+
 from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
@@ -10,5 +12,6 @@ from earmark.study.stages.weight_sets import weight_sets
 files, model = snakemake.input, snakemake.params.model
 config = load_config(snakemake.params.config)
 spec = ModelSpec.of(model, config, files.get(f"weights_{model}"))
-sets = weight_sets(spec, snakemake.wildcards.experiment, config, files.get(f"weights_{model}"))
-write_csv(score_trials(load_trials(files.stimuli), spec, sets), snakemake.output[0])
+for folder, path in zip(files.stimuli, snakemake.output, strict=True):
+    sets = weight_sets(spec, Path(folder).name, config, files.get(f"weights_{model}"))
+    write_csv(score_trials(load_trials(folder), spec, sets), path)

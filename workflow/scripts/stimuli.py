@@ -1,7 +1,10 @@
 from joblog import snakemake
 
+from pathlib import Path
+
 from earmark.config import load_config
 from earmark.study.experiments.registry import experiments
 
-config, wildcards = load_config(snakemake.params.config), snakemake.wildcards
-experiments(config)[wildcards.experiment].trials(config, wildcards.trials).save(snakemake.output[0])
+for folder, changes in zip(map(Path, snakemake.output), snakemake.params.config, strict=True):
+    config = load_config(changes)
+    experiments(config)[folder.name].trials(config, folder.parent.name).save(folder)

@@ -13,10 +13,10 @@ from earmark.study.sweeps.figures import by_key, by_point
 from earmark.study.sweeps.points import Sweep
 from earmark.study.sweeps.summary import conclusions, judged, spread, sweep_metrics, winner
 
-files, params, out = snakemake.input, snakemake.params, snakemake.output
+params, out = snakemake.params, snakemake.output
 sweep = Sweep(**params.sweep)
 changes = sweep.changes()
-tables = (pd.concat(map(read_result, files[f"point_{number}"])) for number in range(len(changes)))
+tables = (pd.concat(map(read_result, paths)) for paths in params.tables)
 metrics = sweep_metrics(params.swept, tables)
 write_csv(metrics, out.metrics)
 write_csv(spread(metrics), out.spread)
@@ -31,5 +31,5 @@ with style():
 best, weights = winner(rows, sweep.best), Path(out.best).with_suffix(".json")
 Path(out.best).write_text(yaml.safe_dump(params.study | changes[best], sort_keys=False))
 weights.unlink(missing_ok=True)
-if made := files[f"weights_{best}"]:
+if made := params.weights[best]:
     shutil.copyfile(made[0], weights)

@@ -1,14 +1,11 @@
 """`earmark study`: the whole workflow, in a folder of the user's choice."""
 
-import os
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from earmark._support.caches import user_folder, writable
-from earmark._support.resources import PROJECT
+from earmark._support import interrupts
 from earmark.errors import EarmarkError
 
 CONTEXT = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -36,6 +33,7 @@ def study(
     """
 
     from earmark._support.yaml_files import read_yaml
+    from earmark.study.launch import launch
 
     if folder.startswith("-"):
         raise EarmarkError(f"give the folder first: earmark study DIR {folder} ...")
@@ -46,23 +44,6 @@ def study(
         del passed_on[at : at + 2]
     for file in files:
         read_yaml(file)
-    configfiles = [str(file.resolve()) for file in files]
-    if profile:
-        from earmark._support.jobs import profile_folder
-
-        # The local profile's quiet would hide why a job on a cluster failed.
-        passed_on += ["--profile", profile_folder(profile), "--quiet", "host"]
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    if not writable(user_folder("cache") / "snakemake"):
-        # In the study's own folder, since a cluster's nodes must all see it.
-        os.environ["XDG_CACHE_HOME"] = str(Path(folder, ".snakemake", "cache").resolve())
-    command = [
-        *(sys.executable, "-m", "snakemake"),
-        *("--snakefile", str(PROJECT / "Snakefile")),
-        *("--workflow-profile", str(PROJECT / "workflow" / "profiles" / "local")),
-        *(["--configfile", *configfiles] if configfiles else []),
-        *("--cores", "all"),
-        *("--directory", str(Path(folder).resolve())),
-        *passed_on,
-    ]
-    os.execv(sys.executable, command)
+    status = launch(Path(folder), files, profile, passed_on)
+    interrupts.check()
+    raise typer.Exit(status)

@@ -1,6 +1,6 @@
 """The paper's 167 features, binned, block by block."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -51,15 +51,16 @@ class FeatureExtractor:
         pieces = (self._bins_of(block[start : start + _PIECE]) for start in range(0, len(block), _PIECE))
         return np.concatenate([self._no_bins, *pieces])
 
+    def frames(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the envelope, spectrogram and bandwidth of each frame, which no choice of bins affects."""
+        spectrogram = self._cochlea.push(block)
+        scales = bandwidth(spectrogram, self._settings.bandwidth, self._settings.cochlea)
+        return self._envelope.push(block)[:, None], spectrogram, scales
+
     def _bins_of(self, block: np.ndarray) -> np.ndarray:
         settings = self._settings
-        spectrogram = self._cochlea.push(block)
-        unbinned = (
-            self._envelope.push(block)[:, None],
-            self._pitch.push(spectrogram),
-            spectrogram,
-            bandwidth(spectrogram, settings.bandwidth, settings.cochlea),
-        )
+        envelope, spectrogram, scales = self.frames(block)
+        unbinned = (envelope, self._pitch.push(spectrogram), spectrogram, scales)
         envelope, pitch, *spectral = (
             bins.push(values) for bins, values in zip(self._bins, unbinned, strict=True)
         )
@@ -80,14 +81,18 @@ class Binned(NamedTuple):
 
 
 def extracted(
-    sound: Iterable[list[np.ndarray]], settings: FeatureSettings, *, skip_silence: bool = True
+    sound: Iterable[list[np.ndarray]],
+    settings: FeatureSettings,
+    *,
+    skip_silence: bool = True,
+    extractor: Callable[..., FeatureExtractor] = FeatureExtractor,
 ) -> list[Binned]:
     """Return the features of each of a recording's channels, from the blocks of `channel_blocks`."""
     tracks: list[tuple[FeatureExtractor, list[np.ndarray]]] = []
     samples = 0
     for blocks in sound:
-        tracks = tracks or [(FeatureExtractor(settings, skip_silence=skip_silence), []) for _ in blocks]
+        tracks = tracks or [(extractor(settings, skip_silence=skip_silence), []) for _ in blocks]
         samples += len(blocks[0])
-        for (extractor, bins), block in zip(tracks, blocks, strict=True):
-            bins.append(extractor.push(block))
-    return [Binned(np.concatenate(bins), extractor.silence_ms, samples / FRAME) for extractor, bins in tracks]
+        for (each, bins), block in zip(tracks, blocks, strict=True):
+            bins.append(each.push(block))
+    return [Binned(np.concatenate(bins), each.silence_ms, samples / FRAME) for each, bins in tracks]

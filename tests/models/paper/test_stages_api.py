@@ -83,8 +83,8 @@ def test_the_studys_stores_hold_the_same_and_open_without_a_warning(other, tmp_p
     facts = {"trial": list(sounds), "experiment": "mine", "is_test": True, "onset_s": 3.0, "offset_s": 3.3}
     table = pd.DataFrame(facts | {"duration_s": [len(each) / RATE for each in sounds.values()]})
     spec = ModelSpec.of("paper", None)
-    features = trial_features(
-        SimpleNamespace(table=table, rate=RATE, sound=sounds.get), spec.settings.features
+    [features] = trial_features(
+        SimpleNamespace(table=table, rate=RATE, sound=sounds.get), [spec.settings.features]
     )
     stores = {
         "features": features,

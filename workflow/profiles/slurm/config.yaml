@@ -14,8 +14,6 @@ slurm-init-seconds-before-status-checks: 5
 seconds-between-status-checks: 5
 # After a kill, redo the jobs that were cut short.
 rerun-incomplete: true
-# A killed run would leave Snakemake's lock behind. The workflow has one that expires.
-nolock: true
 scheduler: greedy
 show-failed-logs: true
 # Not `rules`, which would also hide why a job failed.
@@ -23,15 +21,12 @@ quiet: [host]
 # A job of the cluster starts Snakemake twice, which takes longer than most rules do. So it takes several
 # steps of one kind. Each needs the job's only `turn`, so they run one after another.
 groups:
-  stimuli: stimuli
-  audio: audio
-  ?for kind in ["features", "fit", "evaluate", "score", "measure", "paradigms_of"]:
+  ?for kind in ["evaluate", "measure", "paradigms_of"]:
     ?for model in MODELS:
       ?f"{kind}_{model}": ?kind
   ?for part in "attention comparison listening mechanisms salience validation walkthrough".split():
     ?f"draw_{part}": draw
-group-components:
-  {stimuli: 4, audio: 8, features: 4, fit: 3, evaluate: 6, score: 4, measure: 8, paradigms_of: 3, draw: 4}
+group-components: {evaluate: 6, measure: 8, paradigms_of: 3, draw: 4}
 resources: {turn: 1}
 set-resource-scopes: {turn: local}
 default-resources:

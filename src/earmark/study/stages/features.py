@@ -1,29 +1,47 @@
 """The features of every trial of an experiment, as the study stores them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from earmark.hearing.channels import channel_blocks
 from earmark.hearing.coordinates import feature_coordinates
-from earmark.hearing.features import Binned, extracted, feature_of_channels
+from earmark.hearing.features import Binned, FeatureExtractor, extracted, feature_of_channels
 from earmark.hearing.settings import FeatureSettings
 from earmark.study.experiments.registry import Trials
+from earmark.study.replay import Memo, Replay
 
 _FACTS = ("experiment", "is_test", "onset_s", "offset_s", "duration_s")
 
 
-def trial_features(trials: Trials, settings: FeatureSettings) -> xr.Dataset:
-    """Return `features` over trial, time and channel, with the coordinates of `earmark.features`.
+class _SharingExtractor(FeatureExtractor):
+    def __init__(self, settings: FeatureSettings, *, skip_silence: bool, memo: Memo) -> None:
+        super().__init__(settings, skip_silence=skip_silence)
+        self._replay = Replay(super().frames, (settings.cochlea, settings.envelope, settings.bandwidth), memo)
+
+    def frames(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        return self._replay(block)
+
+
+def trial_features(trials: Trials, settings: Sequence[FeatureSettings]) -> list[xr.Dataset]:
+    """For each of `settings`, return `features` over trial, time and channel, as `earmark.features` would.
 
     Bins start where a sound does, after `silence_ms`, and each is kept at the nearest `time`. Times without
     a bin are NaN. If a recording has several channels, a dimension `track` tells them apart.
     """
-    table = trials.table
-    heard = [
-        extracted(channel_blocks(trials.sound(trial), trials.rate), settings) for trial in table["trial"]
-    ]
+    found: list[list[list[Binned]]] = [[] for _ in settings]
+    for trial in trials.table["trial"]:
+        blocks = list(channel_blocks(trials.sound(trial), trials.rate))
+        extractor = partial(_SharingExtractor, memo={}) if len(settings) > 1 else FeatureExtractor
+        for heard, each in zip(found, settings, strict=True):
+            heard.append(extracted(blocks, each, extractor=extractor))
+    return [_store(trials.table, heard, each) for heard, each in zip(found, settings, strict=True)]
+
+
+def _store(table: pd.DataFrame, heard: list[list[Binned]], settings: FeatureSettings) -> xr.Dataset:
     placed = [
         (trial, track, round(each.silence_ms / settings.hop_ms), each)
         for trial, tracks in enumerate(heard)

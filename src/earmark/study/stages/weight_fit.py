@@ -47,12 +47,18 @@ class WeightFit:
         self.inside = (onset <= self._time) & (self._time <= offset)
 
     @classmethod
-    def of_stores(cls, spec: ModelSpec, features: Iterable[str], spikes: str) -> Self:
-        """Take a DevianceModel from the paths of stored `features` to its `spikes`, which are stored too."""
+    def of_features(cls, spec: ModelSpec, features: Iterable[xr.Dataset], path: str | None = None) -> Self:
+        """Take a DevianceModel from `trial_features` to its spikes, which are stored at `path` if given."""
         model: Any = spec.code
-        store = trial_spikes(map(load_store, features), SpikeTrains(model.deviance, spec.settings))
-        save_store(store, spikes)
+        store = trial_spikes(features, SpikeTrains(model.deviance, spec.settings))
+        if path:
+            save_store(store, path)
         return cls(store, spec.settings.interaction)
+
+    @classmethod
+    def of_stores(cls, spec: ModelSpec, features: Iterable[str], spikes: str) -> Self:
+        """As `of_features`, from and to the paths of stores."""
+        return cls.of_features(spec, map(load_store, features), spikes)
 
     def folds(self, count: int) -> np.ndarray:
         """Return each trial's fold."""
