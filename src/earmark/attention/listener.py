@@ -37,10 +37,11 @@ def listen(
     settings: OscillatorSettings,
     focus: Focus,
     salience: SalienceStream | None = None,
+    model: OscillatorModel | None = None,
 ) -> Iterator[Heard]:
     """Run the model over `(samples, ears)` blocks. The sound waits until salience has judged it."""
     require_format(rate, ears)
-    model = OscillatorModel(settings, ears)
+    model = model or OscillatorModel(settings, ears)
     conditioner = Conditioner(rate, model.rate, ears)
     hop = model.framing.hop
     waiting, done = np.zeros((0, ears), np.float32), 0

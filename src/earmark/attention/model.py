@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.attention.grouping import Grouping
+from earmark.attention.grouping import Grouping, Segments
 from earmark.attention.interest import Interest
 from earmark.attention.network import OscillatorNetwork
 from earmark.attention.settings import OscillatorSettings, PeripherySettings
@@ -67,16 +67,19 @@ class OscillatorModel:
         self.framing = self._grouping.framing
         self.rates = np.zeros((ears, periphery.channels, self.framing.history), np.float32)
 
-    def push(self, samples: np.ndarray, focus_hz: np.ndarray) -> Response:
-        """Take `(samples, ears)`, a whole number of frames, and each frame's focus."""
+    def segment(self, samples: np.ndarray) -> tuple[Segments, np.ndarray]:
+        """The first half of `push`, which attention does not affect: the segments and each frame's period."""
         history = self.framing.history
         rates = np.empty((*self.rates.shape[:2], history + len(samples)), np.float32)
         rates[..., :history] = self.rates[..., -history:]
         for bank, ear, ear_rates in zip(self._banks, samples.T, rates, strict=True):
             write_firing_rates(bank.push(ear), ear_rates, history)
         self.rates = rates
+        return self._grouping.push(rates)
 
-        segments, period = self._grouping.push(rates)
+    def push(self, samples: np.ndarray, focus_hz: np.ndarray) -> Response:
+        """Take `(samples, ears)`, a whole number of frames, and each frame's focus."""
+        segments, period = self.segment(samples)
         firing = None
         if self._twin:
             firing = self._twin.push(segments, np.ones(segments.member.shape, np.float32))[0] > 0

@@ -7,7 +7,15 @@ import pandas as pd
 
 from earmark.attention.resynthesis import Resynthesis
 from earmark.attention.settings import OscillatorSettings
-from earmark.study.attention.outcomes import MAJORITY, Outcome, Run, late, outcome_table, repeats, split_time
+from earmark.study.attention.outcomes import (
+    MAJORITY,
+    Outcome,
+    Simulation,
+    late,
+    outcome_table,
+    repeats,
+    split_time,
+)
 from earmark.study.attention.settings import AttentionSettings
 from earmark.study.attention.stimuli import Tone, render, triplets
 from earmark.study.experiments.bank import Bank
@@ -25,7 +33,7 @@ def _streaming_map(settings: AttentionSettings) -> Iterator[Outcome]:
     for repetition_s in design.repetitions_s:
         for semitones in design.semitones:
             low, high = triplets(design, repetition_s, semitones)
-            run = Run(render(low + high, tones, model.periphery.rate), model, design.low_hz)
+            run = Simulation(render(low + high, tones, model.periphery.rate), model, design.low_hz)
             yield "map", f"{repetition_s:g}", f"{semitones:g}", late(run.attended_shares(high))
 
 
@@ -35,7 +43,7 @@ def _bistability(settings: AttentionSettings) -> Iterator[Outcome]:
     for model, tones in repeats(settings, design.runs):
         for semitones, *_ in design.listeners:
             low, high = triplets(design, design.tone_s, semitones)
-            run = Run(render(low + high, tones, model.periphery.rate), model, design.low_hz)
+            run = Simulation(render(low + high, tones, model.periphery.rate), model, design.low_hz)
             # A tone that never fires is in no stream, so its NaN is kept.
             one_stream = np.heaviside(run.attended_shares(high) - MAJORITY, 0)
             yield "bistability", f"{semitones:g}", "one_stream", late(one_stream)
@@ -53,10 +61,10 @@ def _switch(settings: AttentionSettings) -> Iterator[Outcome]:
     for model, tones in repeats(settings, settings.beyond.runs):
         samples = render(low + high + distractors, tones, model.periphery.rate)
         runs = {
-            "throughout": (Run(samples, model, aba.low_hz), 0),
-            "switch": (Run(samples, model, switching), design.after_triplets),
+            "throughout": (Simulation(samples, model, aba.low_hz), 0),
+            "switch": (Simulation(samples, model, switching), design.after_triplets),
             "switch_no_reset": (
-                Run(samples, model.changed("interest.reset", 0), switching),
+                Simulation(samples, model.changed("interest.reset", 0), switching),
                 design.after_triplets,
             ),
         }
@@ -79,7 +87,7 @@ def separation(
     target: np.ndarray, interference: np.ndarray, focus_hz: float, model: OscillatorSettings, skipped: int
 ) -> dict[str, float]:
     """Attend to the mixture, then pass each source alone through the bands that opened. All in dB."""
-    attended = Run(target + interference, model, focus_hz).response.attended
+    attended = Simulation(target + interference, model, focus_hz).response.attended
     kept, leaked = (
         Resynthesis(model, 1).push(source[:, None], attended, last=True)[:, 0]
         for source in (target, interference)

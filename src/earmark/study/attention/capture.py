@@ -5,9 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 
 from earmark.attention.listener import SalienceStream
-from earmark.study.attention.outcomes import Outcome, Run, outcome_table, repeats
+from earmark.study.attention.outcomes import Outcome, Simulation, outcome_table, repeats
 from earmark.study.attention.settings import AttentionSettings
 from earmark.study.attention.stimuli import render, triplets
+from earmark.study.replay import Memo
 
 # Scored at the end of the sequence, when attention has had time to narrow again.
 SCORED_TRIPLETS = 2
@@ -24,13 +25,14 @@ def capture(
     low, high = triplets(aba, aba.repetition_s, design.semitones, design.triplets)
     rows: list[Outcome] = []
     pictures = []
+    memo: Memo = {}
     for index, (model, tones) in enumerate(repeats(settings, settings.beyond.runs)):
         held, other = (high, low[::2]) if index % 2 else (low[::2], high)
         focus = [(0, held[0].hz), (design.steered_from_triplet * 4 * aba.repetition_s, None)]
         for gain_db in design.deviant_gains_db:
             deviant = other[design.deviant_triplet]
             sequence = [tone._replace(gain_db=gain_db) if tone == deviant else tone for tone in low + high]
-            run = Run(render(sequence, tones, rate), model, focus, new_stream(rate))
+            run = Simulation(render(sequence, tones, rate), model, focus, new_stream(rate), memo=memo)
             for measure, stream in (("held_attended", held), ("other_attended", other)):
                 rows.append(
                     (

@@ -8,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from earmark.attention.focus import Focus, FocusLike
+from earmark.attention.grouping import Segments
 from earmark.attention.listener import SalienceStream, listen
-from earmark.attention.model import ALI_ON, Response, centres_hz
+from earmark.attention.model import ALI_ON, OscillatorModel, Response, centres_hz
 from earmark.attention.settings import OscillatorSettings
 from earmark.hearing.gammatone import channel_of
 from earmark.study.attention.settings import AttentionSettings, ToneSettings
 from earmark.study.attention.stimuli import Tone
+from earmark.study.replay import Memo, Replay
 
 # A component's segment has its centre within this many channels of the component.
 NEAR_CHANNELS = 2
@@ -30,8 +32,18 @@ Source = float | Sequence[Tone]  # one component's frequency, or a complex's har
 Outcome = tuple[str, str, str, float]  # experiment, condition, measure, value
 
 
-class Run:
-    """The model's response to one sound."""
+class _SharingModel(OscillatorModel):
+    def __init__(self, settings: OscillatorSettings, memo: Memo) -> None:
+        super().__init__(settings)
+        behind = (settings.periphery, settings.correlogram, settings.segments, settings.links)
+        self._replay = Replay(super().segment, behind, memo)
+
+    def segment(self, samples: np.ndarray) -> tuple[Segments, np.ndarray]:
+        return self._replay(samples)
+
+
+class Simulation:
+    """The model's response to one sound. Those with one `memo` compute a sound's correlograms once."""
 
     def __init__(
         self,
@@ -39,9 +51,11 @@ class Run:
         settings: OscillatorSettings,
         focus_hz: FocusLike,
         salience: SalienceStream | None = None,
+        *,
+        memo: Memo | None = None,
     ) -> None:
-        rate = settings.periphery.rate
-        heard = listen([samples[:, None]], rate, 1, settings, Focus(focus_hz, settings), salience)
+        rate, model = settings.periphery.rate, None if memo is None else _SharingModel(settings, memo)
+        heard = listen([samples[:, None]], rate, 1, settings, Focus(focus_hz, settings), salience, model)
         self.response = Response.joined([part.response for part in heard])
         self.step_s = settings.step_s
         self.centres_hz = centres_hz(settings.periphery)

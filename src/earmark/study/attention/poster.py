@@ -13,7 +13,7 @@ from earmark.hearing.correlogram import correlogram, fundamental_period
 from earmark.study.attention.outcomes import (
     MAJORITY,
     Outcome,
-    Run,
+    Simulation,
     late,
     outcome_table,
     repeats,
@@ -26,6 +26,7 @@ from earmark.study.attention.settings import (
     ToneSettings,
 )
 from earmark.study.attention.stimuli import Complex, Tone, captured, led, mistuned, render, triplets
+from earmark.study.replay import Memo
 
 # Synchrony is scored over SCORED_S, once the complex has lasted FORMING_S, or just before it ends.
 FORMING_S, SCORED_S = 0.04, 0.06
@@ -36,21 +37,26 @@ REFUSION_BURSTS = 5
 class Poster:
     """One run of each experiment."""
 
-    def __init__(self, model: OscillatorSettings, tones: ToneSettings) -> None:
+    def __init__(self, model: OscillatorSettings, tones: ToneSettings, memo: Memo | None = None) -> None:
         self._model, self._tones = model, tones
+        self._memo = {} if memo is None else memo
 
     def hear_triplets(
         self, design: StreamingSettings, semitones: float, focus: str
-    ) -> tuple[Run, list[Tone], list[Tone]]:
+    ) -> tuple[Simulation, list[Tone], list[Tone]]:
         """Return the run, and the focused and unfocused tones, one for each triplet."""
         low, high = triplets(design, design.repetition_s, semitones)
         focused, other = (low[::2], high) if focus == "low" else (high, low[::2])
-        return Run(self._render(low + high), self._model, focused[0].hz), focused, other
+        return (
+            Simulation(self._render(low + high), self._model, focused[0].hz, memo=self._memo),
+            focused,
+            other,
+        )
 
-    def hear_complex(self, design: ComplexSettings, sound: Complex, focus_hz: float) -> Run:
+    def hear_complex(self, design: ComplexSettings, sound: Complex, focus_hz: float) -> Simulation:
         # A complex is over before attention could narrow by itself.
         model = self._model.changed("interest.start", 1) if design.narrowed_start else self._model
-        return Run(self._render(sound.probe + sound.others), model, focus_hz)
+        return Simulation(self._render(sound.probe + sound.others), model, focus_hz, memo=self._memo)
 
     def streaming(self, design: StreamingSettings) -> Iterator[Outcome]:
         for name, semitones in (("near", design.coherent_semitones), ("far", design.split_semitones)):
@@ -119,17 +125,18 @@ class Poster:
             return np.full(2, math.nan)
         model = OscillatorModel(self._model)
         samples = self._render(sound.probe + sound.others)[: frames.stop * model.framing.hop]
-        model.push(samples[:, None], np.full(frames.stop, math.nan))
+        model.segment(samples[:, None])
         lags = correlogram(model.rates[:, channels], model.framing)[frames]
         summaries = np.array([lags * lags / lags[..., :1], lags]).sum(axis=(1, 2))
         pitch = self._model.correlogram
         return model.rate / fundamental_period(summaries, pitch.shortest_period, pitch.peak_share)
 
 
-def poster_outcomes(settings: AttentionSettings) -> pd.DataFrame:
+def poster_outcomes(settings: AttentionSettings, memo: Memo | None = None) -> pd.DataFrame:
+    memo = {} if memo is None else memo
     rows: list[Outcome] = []
     for model, tones in repeats(settings, settings.poster.runs):
-        poster = Poster(model, tones)
+        poster = Poster(model, tones, memo)
         rows += poster.streaming(settings.poster.streaming)
         rows += poster.mistuning(settings.poster.complex)
         rows += poster.old_plus_new(settings.poster.complex)
@@ -163,7 +170,7 @@ def poster_pictures(settings: AttentionSettings) -> dict[str, pd.DataFrame]:
     }
 
 
-def _refusion_s(run: Run, sound: Complex, start_s: float, end_s: float) -> float:
+def _refusion_s(run: Simulation, sound: Complex, start_s: float, end_s: float) -> float:
     bursts = run.bursts(sound.probe[0].hz, start_s, end_s)
     in_step = np.pad(run.in_step(bursts, sound.others), (0, REFUSION_BURSTS))
     lasting = np.flatnonzero(sliding_window_view(in_step, REFUSION_BURSTS).all(axis=1))

@@ -9,6 +9,7 @@ from earmark.study.attention.findings import MOSTLY, NAMES, Finding, claims, pos
 from earmark.study.attention.outcomes import by_run
 from earmark.study.attention.poster import poster_outcomes
 from earmark.study.attention.settings import AttentionSettings
+from earmark.study.replay import Memo
 from earmark.study.report.words import listed
 
 Findings = Mapping[str, Finding]  # by metric
@@ -21,13 +22,14 @@ class Versions:
         self._settings, beyond = settings, settings.beyond
         few = settings.changed({"poster.runs": beyond.undone_runs})
         more = settings.changed({"poster.runs": beyond.runs})
+        memo: Memo = {}
         self._tuned = _findings(outcomes, settings)
-        self._published = _Version(as_published(more))
-        self._capped = _Version(as_published(more, CAP))
-        self._undone = {each.name: _Version(few.changed(each.published)) for each in DEPARTURES}
+        self._published = _Version(as_published(more), memo)
+        self._capped = _Version(as_published(more, CAP), memo)
+        self._undone = {each.name: _Version(few.changed(each.published), memo) for each in DEPARTURES}
         self._elsewhere = {
             (low_hz, f0_hz): _Version(
-                few.changed({"poster.streaming.low_hz": low_hz, "poster.complex.f0_hz": f0_hz})
+                few.changed({"poster.streaming.low_hz": low_hz, "poster.complex.f0_hz": f0_hz}), {}
             )
             for low_hz, f0_hz in beyond.elsewhere.sounds_hz
         }
@@ -108,8 +110,8 @@ class _Version:
     side of it before and wholly on the other after, and 0 if nothing changes there.
     """
 
-    def __init__(self, settings: AttentionSettings) -> None:
-        outcomes = poster_outcomes(settings)
+    def __init__(self, settings: AttentionSettings, memo: Memo) -> None:
+        outcomes = poster_outcomes(settings, memo)
         self.findings = _findings(outcomes, settings)
         far = by_run(outcomes, "streaming", "other_late")[["far_low", "far_high"]]
         self.streaming = self.findings["one_stream"].runs - far.max(axis=1, skipna=False)

@@ -128,7 +128,7 @@ def _pips(rng: Generator, settings: ParadigmSettings) -> Runs:
 
 
 def _recurring(rng: Generator, settings: ParadigmSettings) -> Runs:
-    """A new call comes before the last hearing of an old one. A second run holds the new call alone."""
+    """A new call comes before the last presentation of an old one. A second run holds the new call alone."""
     own = settings.recurring
     for number, interval_s in enumerate(own.intervals_s):
         voice = Voice.drawn(rng, settings)

@@ -49,7 +49,7 @@ def _points(responses: pd.DataFrame) -> Iterator[Point]:
         yield from ((panel, "", *point) for point in growth(of[panel]).items())
     calls = of["recurring"]
     old = calls[~calls["role"].isin([NEW, ALONE])]
-    hearings = old.groupby(old.groupby("run").cumcount() + 1)["response"].mean()
+    presentations = old.groupby(old.groupby("run").cumcount() + 1)["response"].mean()
     means = calls.groupby("role")["response"].mean()
-    yield from (("recurring", "old", *point) for point in (hearings / means[FIRST]).items())
-    yield "recurring", NEW, len(hearings) + 1, means[NEW] / means[ALONE]
+    yield from (("recurring", "old", *point) for point in (presentations / means[FIRST]).items())
+    yield "recurring", NEW, len(presentations) + 1, means[NEW] / means[ALONE]

@@ -80,17 +80,17 @@ def _voice(draw: Draw) -> list[np.ndarray]:
 def _repeats(
     draw: Draw, sounds: list[np.ndarray], bed: np.ndarray, level_db: float, pause_s: float
 ) -> list[tuple[float, np.ndarray, float]]:
-    """Return each hearing's onset, sound and dry duration. The level is that of the clearest band."""
-    rng, hearings = draw.rng, []
+    """Return each presentation's onset, sound and dry duration. The level is that of the clearest band."""
+    rng, presentations = draw.rng, []
     heard = [reverberated(rng, each) for each in sounds] if draw.chance(0.5) else sounds
     scales = [amplitude(level_db - clearest_db(each, bed[: 2 * RATE])) for each in heard]
     onset_s = rng.uniform(0, min(2 * pause_s, 4))
     while onset_s < len(bed) / RATE - 0.4:
         which = rng.integers(len(sounds))
         gain = scales[which] * amplitude(rng.normal(0, 0.1 * level_db))
-        hearings.append((onset_s, gain * heard[which], len(sounds[which]) / RATE))
+        presentations.append((onset_s, gain * heard[which], len(sounds[which]) / RATE))
         onset_s += len(sounds[which]) / RATE + rng.uniform(0.05, 2) * pause_s
-    return hearings
+    return presentations
 
 
 def _knock(draw: Draw) -> np.ndarray:
