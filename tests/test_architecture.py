@@ -1,16 +1,61 @@
+import ast
 import re
+from graphlib import CycleError, TopologicalSorter
+
+import pytest
 
 from earmark._support.resources import PACKAGE, PROJECT
+
+
+def name_of(file):
+    return ".".join(file.relative_to(PACKAGE).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {
+    name_of(file): file for file in PACKAGE.rglob("*.py") if file.parent != PACKAGE or file.stem[0] != "_"
+}
+
+
+def imports(node):
+    """Those within functions too, but not those that only a type checker reads."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        assert not node.level, "imports are absolute"
+        for name in (f"{node.module}.{alias.name}" for alias in node.names):
+            yield name if name.removeprefix("earmark.") in MODULES else node.module
+    elif not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)):
+        for child in ast.iter_child_nodes(node):
+            yield from imports(child)
+
+
+EDGES = {
+    (importer, imported.removeprefix("earmark."))
+    for importer, file in MODULES.items()
+    for imported in imports(ast.parse(file.read_bytes()))
+    if imported.startswith("earmark.")
+}
 
 
 def test_imports_point_only_up_the_documented_list():
     table = (PROJECT / "docs/architecture.md").read_text("utf-8").partition("## The study")[0]
     order = re.findall(r"`(\w+)/?`", " ".join(re.findall(r"^\| (`[^|]*)", table, re.MULTILINE)))
-    for file in PACKAGE.rglob("[!_]*.py"):
-        importer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
-        run_time = re.sub(r"if TYPE_CHECKING:\n(    .*\n)+", "", file.read_text("utf-8"))
-        for imported in re.findall(r"^\s*from earmark\.(\w+)", run_time, re.MULTILINE):
-            assert order.index(imported) <= order.index(importer), f"{file} imports {imported}"
+    for edge in EDGES:
+        importer, imported = (order.index(name.split(".")[0]) for name in edge)
+        assert imported <= importer, edge
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, None])
+def test_no_packages_or_modules_import_each_other_in_a_circle(depth):
+    graph = TopologicalSorter()
+    for edge in EDGES:
+        importer, imported = (".".join(name.split(".")[:depth]) for name in edge)
+        if importer != imported:
+            graph.add(importer, imported)
+    try:
+        graph.prepare()
+    except CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
 
 
 def test_links_between_the_pages_lead_somewhere():

@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 from sounds import save, scene
 
-from earmark._support.leases import run_lease
+from earmark._support.locks import run_lock
 from earmark._support.resources import PROJECT
 from earmark.registry import MODELS
 from earmark.study.stats.verdicts import VERDICTS
@@ -211,7 +211,7 @@ def test_a_typo_in_the_config_names_its_key(project):
 
 
 def test_two_runs_do_not_share_a_folder(project):
-    with run_lease(project.folder / ".snakemake/leases"):
+    with run_lock(project.folder / ".snakemake"):
         assert "another run is using this folder" in project.run(PAPER, "--force", fails=True)
     assert (project.folder / PAPER).exists()
 

@@ -2,6 +2,8 @@
 
 import ast
 import hashlib
+import importlib.util
+import sys
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -9,19 +11,24 @@ from pathlib import Path
 import earmark
 from earmark._support.resources import PACKAGE
 
+_LIBRARIES = {"site-packages", "dist-packages"}
+
 
 def imported(*starts: Path) -> set[Path]:
     """The files themselves, and every file of ours that they import, however indirectly.
 
-    Ours is Earmark, a file's own package, and what lies beside the file. Other libraries are not.
+    Ours is Earmark, a file's own package, and any module that is not installed among the libraries: what
+    lies beside a start, on PYTHONPATH, or in an editable install.
     """
-    files: set[Path] = set()
-    pending = list(starts)
+    found: set[tuple[Path, Path]] = set()
+    pending = [(start, start.parent) for start in starts]
     while pending:
-        if (file := pending.pop()) not in files:
-            files.add(file)
-            pending += _imports(file)
-    return files
+        file, home = pending.pop()
+        home = PACKAGE.parent if file.is_relative_to(PACKAGE) else home
+        if (file, home) not in found:
+            found.add((file, home))
+            pending += [(each, home) for each in _imports(file, home)]
+    return {file for file, _ in found}
 
 
 def content(*paths: Path) -> str:
@@ -36,38 +43,57 @@ def _digest(file: Path) -> bytes:
 
 
 @cache
-def _imports(file: Path) -> list[Path]:
-    root = next(folder for folder in file.parents if not (folder / "__init__.py").exists())
-    package = file.parent.relative_to(root).parts
+def _imports(file: Path, home: Path) -> list[Path]:
+    """`home` is the folder of the script or model that leads here, whose modules are known by name alone."""
     text = file.read_bytes()
-    modules = set(_modules(ast.parse(text).body, package))
+    try:
+        named = set(_modules(ast.parse(text).body))
+    except (SyntaxError, ValueError):  # if the file is ever imported, Python will say what is wrong
+        return []
+    modules = {module for level, module in named if not level}
     by_name: list[Path] = []
     if "earmark" in modules:  # which loads its functions on first use, and they their models by name
         used = {module for name, module in earmark._EXPORTS.items() if name.encode() in text}
         modules |= used
         if any(module.endswith(".api") for module in used):
             by_name = list(PACKAGE.glob("models/*/model.py"))
-
-    def folder(top: str) -> Path:
-        """A user's model imports what lies beside it by name alone, even in a folder with an __init__.py."""
-        return PACKAGE.parent if top == "earmark" else root if (top,) == package[:1] else file.parent
-
-    return by_name + [
-        found for module in modules for found in module_files(module, folder(module.split(".")[0]))
-    ]
+    places = [(module, root) for module in modules for root in _roots(module.split(".")[0], file, home)]
+    places += [(module, file.parents[level - 1]) for level, module in named if 0 < level <= len(file.parents)]
+    return by_name + [found for module, root in places for found in module_files(module, root)]
 
 
-def _modules(statements: list[ast.stmt], package: tuple[str, ...]) -> Iterator[str]:
+def _roots(top: str, file: Path, home: Path) -> list[Path]:
+    """The folders in which `file` may find the module or package `top`."""
+    if top == "earmark":
+        return [PACKAGE.parent]
+    if top in sys.stdlib_module_names or file.is_relative_to(PACKAGE):
+        return []
+    own_package = [folder.parent for folder in file.parents if folder.name == top]
+    return own_package + [root for root in (home, *_places(top)) if not _LIBRARIES & set(root.parts)]
+
+
+def _places(top: str) -> list[Path]:
+    """The folders from which Python would import `top` now. Nothing is imported."""
+    try:
+        spec = importlib.util.find_spec(top)
+    except ValueError:  # a module that was made at run time
+        return []
+    paths = spec.submodule_search_locations or [spec.origin] if spec else []
+    return [Path(path).parent for path in paths if path]
+
+
+def _modules(statements: list[ast.stmt]) -> Iterator[tuple[int, str]]:
+    """Yield each name that may be a module, after the number of dots before it."""
     for node in statements:
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            yield from ((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = package[: len(package) + 1 - node.level] if node.level else ()
-            module = ".".join(filter(None, [*base, node.module]))
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
+            names = [node.module or "__init__"]
+            names += [".".join(filter(None, [node.module, alias.name])) for alias in node.names]
+            yield from ((node.level, name) for name in names)
         elif not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)):
             for part in ("body", "orelse", "finalbody", "handlers", "cases"):
-                yield from _modules(getattr(node, part, []), package)
+                yield from _modules(getattr(node, part, []))
 
 
 def module_files(module: str, root: Path) -> list[Path]:

@@ -10,22 +10,20 @@ Memo = dict[Hashable, Any]
 
 
 class Replay:
-    """A streaming stage that takes its output from `memo`, if one with equal `settings` has had these blocks.
+    """Takes a streaming stage's output from `memo`, if one with equal `settings` has had the same blocks."""
 
-    `push` is called for all blocks so far as soon as one is new, since its state depends on them.
-    """
-
-    def __init__(self, push: Callable[[np.ndarray], Any], settings: Hashable, memo: Memo) -> None:
-        self._push, self._settings, self._memo = push, settings, memo
+    def __init__(self, settings: Hashable, memo: Memo) -> None:
+        self._settings, self._memo = settings, memo
         self._history = hashlib.sha256()
         self._skipped: list[np.ndarray] = []
 
-    def __call__(self, block: np.ndarray) -> Any:
+    def push(self, stage: Callable[[np.ndarray], Any], block: np.ndarray) -> Any:
+        """Return `stage(block)`. Before a new block, the stage catches up on those that it was spared."""
         self._history.update(str(block.shape).encode() + block.tobytes())
         key = self._settings, self._history.digest()
         self._skipped.append(block)
         if key not in self._memo:
             for each in self._skipped:
-                self._memo[key] = self._push(each)
+                self._memo[key] = stage(each)
             self._skipped.clear()
         return self._memo[key]

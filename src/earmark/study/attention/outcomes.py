@@ -36,10 +36,10 @@ class _SharingModel(OscillatorModel):
     def __init__(self, settings: OscillatorSettings, memo: Memo) -> None:
         super().__init__(settings)
         behind = (settings.periphery, settings.correlogram, settings.segments, settings.links)
-        self._replay = Replay(super().segment, behind, memo)
+        self._replay = Replay(behind, memo)
 
     def segment(self, samples: np.ndarray) -> tuple[Segments, np.ndarray]:
-        return self._replay(samples)
+        return self._replay.push(super().segment, samples)
 
 
 class Simulation:

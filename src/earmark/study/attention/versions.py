@@ -10,7 +10,7 @@ from earmark.study.attention.outcomes import by_run
 from earmark.study.attention.poster import poster_outcomes
 from earmark.study.attention.settings import AttentionSettings
 from earmark.study.replay import Memo
-from earmark.study.report.words import listed
+from earmark.study.words import listed
 
 Findings = Mapping[str, Finding]  # by metric
 

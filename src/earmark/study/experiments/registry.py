@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from earmark.config import Config
 from earmark.errors import EarmarkError
+from earmark.study.experiments.composers import COMPOSERS
 
 if TYPE_CHECKING:
     import numpy as np
@@ -66,18 +67,18 @@ class Experiment:
         return {"bank": values["bank"], "seed": values["seed"][PUBLISHED], **values[self.name]}
 
 
-def _ours(name: str, title: str, factors: str, composer: str, **facts: Any) -> tuple[str, Experiment]:
-    return name, Experiment(name, title, tuple(factors.split()), f"{__package__}.{composer}", **facts)
+def _ours(name: str, title: str, factors: str, **facts: Any) -> tuple[str, Experiment]:
+    return name, Experiment(name, title, tuple(factors.split()), COMPOSERS[name], **facts)
 
 
 _FACTORIAL = "pitch intensity timbre_bg timbre_fg"
 BUILTIN = dict(
     [
-        _ours("music", "Music", _FACTORIAL, "music:Music", pooled=True),
-        _ours("music2", "Music I-2", "dimension timbre_bg timbre_fg", "music:Music2", clips=2),
-        _ours("nature", "Nature", _FACTORIAL, "nature:Nature", pooled=True),
-        _ours("speech", "Speech", f"quadrant {_FACTORIAL}", "speech:Speech", pooled=True),
-        _ours("level_matched", "Level-matched", "pitch timbre_bg timbre_fg", "level_matched:LevelMatched"),
+        _ours("music", "Music", _FACTORIAL, pooled=True),
+        _ours("music2", "Music I-2", "dimension timbre_bg timbre_fg", clips=2),
+        _ours("nature", "Nature", _FACTORIAL, pooled=True),
+        _ours("speech", "Speech", f"quadrant {_FACTORIAL}", pooled=True),
+        _ours("level_matched", "Level-matched", "pitch timbre_bg timbre_fg"),
     ]
 )
 POOLED = [name for name, experiment in BUILTIN.items() if experiment.pooled]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from earmark.study.experiments.bank import Bank
 from earmark.study.experiments.composer import Composer, Condition, amplitude
-from earmark.study.experiments.registry import BUILTIN
+from earmark.study.experiments.composers import COMPOSERS
 from earmark.study.experiments.settings import Design, StimuliSettings
 from earmark.study.experiments.stimuli import Placement, Stimuli
 
@@ -26,7 +26,7 @@ def synthesise(
 
 def compose(experiment: str, design: Design, bank: Bank, seed: int, trials: str) -> Stimuli:
     """Each trial draws from a generator of its own, so it sounds the same whichever others are made."""
-    composer = resolve_name(BUILTIN[experiment].composer)(design, bank)
+    composer = resolve_name(COMPOSERS[experiment])(design, bank)
     gain = amplitude(design.gain_db)
     rows, placements = [], []
     for number, (identity, condition) in enumerate(_trial_conditions(composer, trials), 1):

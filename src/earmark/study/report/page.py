@@ -15,10 +15,10 @@ from markupsafe import Markup
 from earmark.study.experiments.registry import title_of
 from earmark.study.experiments.trial_table import factor_name
 from earmark.study.report.conclusions import conclusions
-from earmark.study.report.words import listed, model_words, words
 from earmark.study.results import read_result
 from earmark.study.salience.figure_data import headlines
 from earmark.study.style import model_looks
+from earmark.study.words import listed, model_words, words
 
 TEMPLATES = Path(__file__).parent / "sections"
 

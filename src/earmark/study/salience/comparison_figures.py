@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from earmark._support.style import GREY, WIDTH_IN, new_figure
 from earmark.study.experiments.registry import title_of
-from earmark.study.report.words import words
 from earmark.study.style import Look, model_looks
+from earmark.study.words import words
 
 _MOST_LEVELS = 40
 

@@ -20,10 +20,10 @@ _FACTS = ("experiment", "is_test", "onset_s", "offset_s", "duration_s")
 class _SharingExtractor(FeatureExtractor):
     def __init__(self, settings: FeatureSettings, *, skip_silence: bool, memo: Memo) -> None:
         super().__init__(settings, skip_silence=skip_silence)
-        self._replay = Replay(super().frames, (settings.cochlea, settings.envelope, settings.bandwidth), memo)
+        self._replay = Replay((settings.cochlea, settings.envelope, settings.bandwidth), memo)
 
     def frames(self, block: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return self._replay(block)
+        return self._replay.push(super().frames, block)
 
 
 def trial_features(trials: Trials, settings: Sequence[FeatureSettings]) -> list[xr.Dataset]:
