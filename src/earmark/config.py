@@ -14,6 +14,7 @@ from earmark._support.resources import PROJECT
 from earmark._support.yaml_files import dotted, read_yaml
 from earmark.errors import EarmarkError, naming
 from earmark.registry import MODELS, installed, own_source
+from earmark.settings import usable_name
 
 T = TypeVar("T", bound=BaseModel)
 
@@ -30,15 +31,6 @@ SCHEMAS = {name: own_source(name, "settings") for name in MODELS} | {
     "paradigms": "earmark.study.paradigms.settings:ParadigmSettings",
     "listening": "earmark.study.listening.settings:ListeningSettings",
 }
-
-
-def usable_name(name: str) -> str:
-    """A name is part of file names and of dotted keys, and stands alone in a table's cell."""
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
-        raise ValueError("a name is a letter and up to 39 more letters, digits, _ or -")
-    if name in ("NA", "NULL", "NaN", "None", "nan", "null"):
-        raise ValueError(f"a table would read {name} as an empty cell: choose another name")
-    return name
 
 
 def _free(name: str) -> str:

@@ -1,5 +1,7 @@
 """The base of every schema in the configuration. The values are in config/defaults/."""
 
+import re
+
 from pydantic import BaseModel, ConfigDict
 
 
@@ -18,3 +20,12 @@ class Settings(BaseModel):
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+def usable_name(name: str) -> str:
+    """A name is part of file names and of dotted keys, and stands alone in a table's cell."""
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
+        raise ValueError("a name is a letter and up to 39 more letters, digits, _ or -")
+    if name in ("NA", "NULL", "NaN", "None", "nan", "null"):
+        raise ValueError(f"a table would read {name} as an empty cell: choose another name")
+    return name

@@ -24,7 +24,7 @@ def kernel(function: Any = None, /, *, fastmath: bool | set[str] = True) -> Any:
 
     @cache
     def compiled() -> Any:  # at the first call, when everything that it uses is defined
-        options = _OPTIONS | {"fastmath": fastmath}
+        options: dict[str, Any] = _OPTIONS | {"fastmath": fastmath}
         built_in = "\n".join(_described((function, *options.items()), (), set()))
         function.__qualname__ = f"{function.__name__}_{hashlib.sha256(built_in.encode()).hexdigest()[:16]}"
         try:

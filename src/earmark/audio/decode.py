@@ -115,7 +115,7 @@ class AudioReader:
         self.warn()
 
     def blocks(self) -> Iterator[np.ndarray]:
-        """The blocks alone, for a caller that calls `report` and `warn` itself, on another thread."""
+        """The blocks alone, for a caller that wants no warnings."""
         waiting: deque[np.ndarray] = deque()
         behind, foresight = 0, 0 if self.live else FORESIGHT_S * self.rate
         with self._explained():
@@ -132,10 +132,6 @@ class AudioReader:
             self.notes.append(f"sound is missing {_listed(lost)}; later times allow for it")
         if damaged := self._places["damaged"]:
             self.damage.insert(0, f"damaged {_listed(damaged)}; the rest was read")
-
-    def before_closing(self, stop: Callable[[], None]) -> None:
-        """Have `stop` called while the file is still open, to end a thread that reads it."""
-        self._stack.callback(stop)
 
     def report(self) -> None:
         if self._report:

@@ -91,7 +91,7 @@ class Samples:
 
     def __iter__(self) -> Pieces:
         self._source.skip(self._header.length)
-        moth = self._decoder.name == "pcm_s16le" and self._unit == 2 and self._header.length % 2 == 0
+        is_audiomoth = self._decoder.name == "pcm_s16le" and self._unit == 2 and self._header.length % 2 == 0
         at, rest = self._header.length, b""
         for data in self._bytes():
             if isinstance(data, Remark):
@@ -100,8 +100,14 @@ class Samples:
                 yield data
                 continue
             data = rest + data
-            count = max(len(data) - ((at + len(data)) % _MOTH_BYTES if moth else len(data) % self._unit), 0)
-            yield from self._expanded(data[:count], -at % _MOTH_BYTES) if moth else self._sounds(data[:count])
+            count = max(
+                len(data) - ((at + len(data)) % _MOTH_BYTES if is_audiomoth else len(data) % self._unit), 0
+            )
+            yield from (
+                self._expanded(data[:count], -at % _MOTH_BYTES)
+                if is_audiomoth
+                else self._sounds(data[:count])
+            )
             at, rest = at + count, data[count:]
         yield from self._sounds(rest[: len(rest) - len(rest) % self._unit])
 

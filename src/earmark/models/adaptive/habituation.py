@@ -7,7 +7,7 @@ from earmark._support.memory import aligned
 from earmark.models.adaptive.spectra import STEP_S
 
 _KEPT = 512  # of the steps that stood out; a power of two
-_PAUSE_STEPS, _LONGEST_STEPS = 6, 25  # a hearing ends with such a pause, or after this long
+_PAUSE_STEPS, _LONGEST_STEPS = 6, 25  # an occurrence ends with such a pause, or after this long
 _UNLIKE, _ALIKE = 0.65, 0.9  # cosines between patterns
 _NEGLIGIBLE = 0.03  # in a pattern
 
@@ -22,7 +22,7 @@ class Habituation:
     def push(self, patterns: np.ndarray, noticed: np.ndarray) -> np.ndarray:
         """Return how often each `noticed` step's pattern, a unit vector, has been heard, and remember it.
 
-        An old or a less similar hearing counts in part.
+        An old or a less similar occurrence counts in part.
         """
         hearings = np.zeros(len(noticed), np.float32)
         _recall(patterns, noticed, self._rate, self._patterns, self._heard, self._counts, hearings)
@@ -59,7 +59,7 @@ def _recall(
             p, q, r, s = heights[at], heights[at + 1], heights[at + 2], heights[at + 3]
             for slot in range(_KEPT):
                 cosines[slot] += p * kept[a, slot] + q * kept[b, slot] + r * kept[c, slot] + s * kept[d, slot]
-        # Each earlier hearing counts once, by its most similar step. The present one does not count.
+        # Each earlier occurrence counts once, by its most similar step. The present one does not count.
         last, later, best, present = now, now, np.float32(0), True
         for age in range(min(stored, _KEPT)):
             place = np.uint64((stored - 1 - age) & (_KEPT - 1))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, RootModel
 
-from earmark.config import usable_name
+from earmark.settings import usable_name
 
 
 class ExperimentTables(RootModel):
