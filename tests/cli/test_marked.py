@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from sounds import BEEP_S, RATE, save, scene
 
+from earmark.audio.identity import sound_id
+
 HEADER = "file,start_s,end_s,low_hz,high_hz,time,verdict,tag,heard,changed,marks_version\n"
 
 
@@ -67,3 +69,14 @@ def test_rejected_rows_stay_rejected_when_a_spreadsheet_drops_columns(earmark, t
     (tmp_path / "a.csv").write_text("File;Start_s;End_s;Verdict\na.wav;3;3,3;Kept\na.wav;6;6,3;Rejected\n")
     scores = table(earmark("evaluate", "a.wav", "-m", "adaptive").out).loc["adaptive"]
     assert scores[["labels", "precision"]].tolist() == [1, 0.5]
+
+
+def test_marks_are_scored_on_their_own_sound_whatever_its_name(earmark, tmp_path):
+    save(tmp_path / "card/a.wav", scene([3, 6], seed=1))
+    path = save(tmp_path / "card/renamed.wav", scene([3, 6]))
+    (tmp_path / "marks.csv").write_text(
+        f"file,start_s,end_s,verdict,sound_id\ncard/a.wav,3,3.3,kept,{sound_id(path)}"
+    )
+    assert table(earmark("evaluate", "card", "-l", "marks.csv", "-m", "adaptive").out)["labels"].item() == 1
+    status, _, err = earmark("evaluate", "card/a.wav", "-l", "marks.csv")
+    assert (status, "made on other sounds" in err) == (1, True)

@@ -92,7 +92,9 @@ def test_a_later_verdict_over_the_same_sound_stands_alone(read):
     for other, verdicts in [
         (later.assign(verdict="rejected"), ["rejected"]),
         (later.assign(verdict="rejected", low_hz=40_000, high_hz=50_000), ["kept", "rejected"]),
-        (later.assign(verdict=""), []),
+        (later.assign(verdict="rejected", end_s=2), ["kept", "rejected"]),
+        (later.assign(verdict=""), ["kept"]),
+        (later.assign(verdict="", tag=""), []),
     ]:
         assert standing_marks(pd.concat([old, other]))["verdict"].tolist() == verdicts
 

@@ -103,7 +103,7 @@ def test_a_copy_counts_once_but_another_clock_or_silence_is_no_copy(card):
         save(Path(f"card/{name}.wav"), np.zeros(5 * RATE))
     events = survey()
     assert events["file"].unique().tolist() == [f"card/{NAME}", "card/20190523_050000.wav"]
-    assert (events.attrs["recordings"], events.attrs["untimed"]) == (4, 2)
+    assert [events.attrs[name] for name in ("recordings", "analysed", "untimed")] == [4, 4, 2]
     assert f"a copy: 2 files: card/0 best.wav, card/twice/{NAME}" in events.attrs["said"]
     by_hand("out/marks.csv", events[:1].assign(file=f"card/twice/{NAME}"), verdict="", tag="wren")
     survey()
@@ -187,6 +187,7 @@ def test_clips_that_are_no_longer_kept_go_unless_they_were_changed():
     by_hand("out/marks.csv", events[:1], verdict="kept")
     assert "has been changed" in survey(clips="kept").attrs["said"]
     assert sorted(Path("kept").iterdir()) == [first, second]
+    assert f"1 earlier clip(s), such as {second.name}" in survey(clips="kept").attrs["said"]
     with pytest.raises(earmark.EarmarkError, match="none of the kept events"):
         survey(clips="kept", skip=5)
 

@@ -32,7 +32,7 @@ def read_labels(path: str | PathLike[str], *, tiers: str | Sequence[str] = ()) -
     pandas.DataFrame
         One row for each label, with `start_s` and `end_s` in seconds from the start of its recording. They
         are equal for an instant. There is a column `file` if the labels name their recordings. The review
-        page's marks have a column `kept`, which is false for a rejected event.
+        page's marks have a column `kept`, which is false for a rejected event, and their `sound_id`.
 
     Raises
     ------

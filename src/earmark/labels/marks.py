@@ -8,7 +8,7 @@ import re
 import time
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
@@ -19,6 +19,7 @@ import pandas as pd
 from earmark._support.tables import csv_text, header_key, read_table
 from earmark._support.tables.cells import parse_numbers, parse_seconds, parse_yes_no
 from earmark.audio.clock import time_text
+from earmark.audio.identity import sound_id
 from earmark.errors import EarmarkError
 from earmark.labels.namesakes import folded, folders_of, match_names
 
@@ -221,8 +222,8 @@ def with_files(marks: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
         of_sound[each.sound_id].append(each)
         of_sound[each.former_id].append(each)
     placed = []
-    for file, start_s, when, sound_id in marks[["file", "start_s", "time", "sound_id"]].to_numpy():
-        owners = of_sound.get(sound_id, [])
+    for file, start_s, when, sound in marks[["file", "start_s", "time", "sound_id"]].to_numpy():
+        owners = of_sound.get(sound, [])
         if len(owners) > 1:
             name = PureWindowsPath(file).name
             owners = (
@@ -230,8 +231,23 @@ def with_files(marks: pd.DataFrame, recordings: pd.DataFrame) -> pd.DataFrame:
                 or [each for each in owners if when and _time_in(each.start, start_s)[:19] == when[:19]]
                 or [each for each in owners if PureWindowsPath(each.file).name == name]
             )
-        placed.append((owners[0].file, owners[0].sound_id) if len(owners) == 1 else (file, sound_id))
+        placed.append((owners[0].file, owners[0].sound_id) if len(owners) == 1 else (file, sound))
     return marks.assign(**pd.DataFrame(placed, marks.index, ["file", "sound_id"], dtype=str))
+
+
+def on_recordings(marks: pd.DataFrame, paths: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+    """Return the marks under the `paths` that hold their sounds, and the files of those on other sounds.
+
+    Marks without a `sound_id` stay as they are. Other names are read only if the marks' own lack a sound.
+    """
+    wanted, names = set(marks["sound_id"]) - {""}, {PureWindowsPath(file).name for file in marks["file"]}
+    ids = {path: sound_id(path) for path in paths if Path(path).name in names}
+    if not wanted <= set(ids.values()):
+        ids = {path: ids.get(path) or sound_id(path) for path in paths}
+    recordings = pd.DataFrame(ids.items(), columns=["file", "sound_id"]).assign(former_id=None, start="")
+    placed = with_files(marks.assign(time=""), recordings)[marks.columns]
+    elsewhere = (places_of(placed, recordings) < 0) & (marks["sound_id"] != "")
+    return placed[~elsewhere], list(marks["file"][elsewhere].unique())
 
 
 def _time_in(start: str, seconds: float) -> str:
@@ -274,16 +290,22 @@ def marks_of(events: pd.DataFrame, marks: pd.DataFrame) -> pd.DataFrame:
 def standing_marks(marks: pd.DataFrame) -> pd.DataFrame:
     """Return those of a marks file's rows that hold a verdict which no later row has replaced.
 
-    A later mark replaces one of the same stretch, and one of another verdict that has its middle within it.
+    A later verdict, or a withdrawal, replaces a mark within an octave of its band if they share over half of
+    their joint stretch. That is the same sound as another run or page has cut it.
     """
     marks = marks.sort_values("changed", kind="stable").drop_duplicates(_STRETCH, keep="last")
-    replaced = np.zeros(len(marks), bool)
     columns = ["start_s", "end_s", "low_hz", "high_hz", "changed"]
     start_s, end_s, low_hz, high_hz, changed = marks[columns].to_numpy(float).T
-    verdict, middle_s = marks["verdict"].to_numpy(), (start_s + end_s) / 2
+    has_verdict = (marks["verdict"] != "").to_numpy()
+    stands, decides = has_verdict.copy(), has_verdict | (marks["tag"] == "").to_numpy()
     for rows in marks.groupby(["file", "sound_id"]).indices.values():
-        for row in rows[verdict[rows] != ""]:
-            over = rows[(start_s[rows] <= middle_s[row]) & (middle_s[row] <= end_s[rows])]
-            apart = (low_hz[over] > 2 * high_hz[row]) | (low_hz[row] > 2 * high_hz[over])
-            replaced[row] = (~apart & (changed[over] > changed[row]) & (verdict[over] != verdict[row])).any()
-    return marks[~replaced & (verdict != "")]
+        rows = rows[np.argsort(start_s[rows])]
+        # Such a mark begins less than one length before this one, and before its end.
+        near = np.searchsorted(start_s[rows], [2 * start_s[rows] - end_s[rows], end_s[rows]]).T
+        for row, (first, stop) in zip(rows, near, strict=True):
+            for other in rows[first:stop]:
+                if decides[other] and changed[other] > changed[row]:
+                    starts, ends = (start_s[row], start_s[other]), (end_s[row], end_s[other])
+                    apart = low_hz[other] > 2 * high_hz[row] or low_hz[row] > 2 * high_hz[other]
+                    stands[row] &= apart or 2 * (min(ends) - max(starts)) <= max(ends) - min(starts)
+    return marks[stands]

@@ -14,6 +14,7 @@ import pandas as pd
 from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.labels.formats import FORMATS, WRITERS, bids
+from earmark.labels.marks import on_recordings
 from earmark.labels.namesakes import Claim, Claims, folded, folders_of, is_audio_name, match_names, settle
 from earmark.labels.reading import LabelFile, checked_labels
 
@@ -212,6 +213,14 @@ def _from_one_table(
         return {recordings[0]: Labels(source, table)}, []
     if (table["file"] == "").any():
         raise EarmarkError(f"{source}, {(table['file'] == '').idxmax()}: this label names no file")
+    other_sounds: list[str] = []
+    if "sound_id" in table:
+        table, other_sounds = on_recordings(table, [each.path for each in recordings])
+        if not len(table):
+            raise EarmarkError(
+                f"{source}: these marks were made on other sounds, such as that of {other_sounds[0]}; "
+                "to use them on a converted copy, delete the column sound_id"
+            )
     rows = {str(name): places for name, places in table.groupby("file", sort=False).indices.items()}
     matched = match_names(rows, [each.path for each in recordings])
     paired, owners = {}, dict[str, Recording]()
@@ -228,4 +237,4 @@ def _from_one_table(
     strays = [name for name in rows if name not in owners]
     if strays and not owners:
         raise EarmarkError(f"{source}: it names none of these recordings, only others such as {strays[0]}")
-    return paired, strays
+    return paired, [*strays, *other_sounds]

@@ -107,14 +107,13 @@ def survey(
     with folder.held(out):
         for path in marks_files(out, given):  # a faulty one should not wait for hours of analysis
             read_marks(path)
-        pending = [each for each in found if not store.has(each)] if profile else []
+        pending = {each for each in found if profile and not store.has(each)}
         if profile and pending:
             arguments = _arguments(paths, band, options | {"output": out, "clips": clips})
-            run_jobs(arguments, pending, store.folder / "jobs", profile)
+            run_jobs(arguments, sorted(pending), store.folder / "jobs", profile)
         read = run_batch(store.entry, found, jobs, [store.sounds, store.clips])
         if not read:
             raise EarmarkError("no recording could be read, so nothing was written")
-        read |= {each: read[each]._replace(is_new=True) for each in pending if each in read}
 
         entries = without_copies(read)
         notes = _notes(found, read, entries)
@@ -129,8 +128,12 @@ def survey(
             labels = write_reel(out / folder.REEL, results.events.head(reel), files, store.folder)
             write_text(out / folder.REEL_LABELS, labels, store.folder)
         cut = cut_chosen(results, clips, guard) if clips else 0
+    new = {entry.sound_id for each, entry in read.items() if entry.is_new or each in pending}
     table = results.table()
-    table.attrs = _counts(results) | {"clips": cut}
+    table.attrs = _counts(results) | {
+        "analysed": sum(each.sound_id in new for each in entries.values()),
+        "clips": cut,
+    }
     return table
 
 
@@ -186,7 +189,6 @@ def _counts(results: Results) -> dict[str, int]:
     entries, verdicts = results.entries.values(), results.events["verdict"]
     return {
         "recordings": len(entries),
-        "analysed": sum(entry.is_new for entry in entries),
         "untimed": sum(entry.start is None for entry in entries),
         "marks": len(results.marks),
         "elsewhere": len(results.marks) - len(results.own_marks),

@@ -1,5 +1,6 @@
 """A survey's chosen events as WAV files, in a folder that holds no others of the same recordings."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -9,10 +10,11 @@ import pandas as pd
 from earmark._support.outputs import is_own, outputs_of, superseding
 from earmark.audio.decode import AudioReader
 from earmark.audio.recordings import Recording
-from earmark.errors import EarmarkError
+from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.events.event_clips import clip_name, write_clips
 from earmark.events.rules import CLIP_MARGIN_S
 from earmark.labels.marks import KEPT, REJECTED
+from earmark.survey.recordings import CLIP
 from earmark.survey.results import Results
 from earmark.survey.store import Entry
 
@@ -43,6 +45,15 @@ def cut_chosen(results: Results, folder: Path, check: Callable[[list[Path]], Non
             for recording, began, speed, spans_s in cuts:
                 with AudioReader(recording.path, name=recording.name) as audio:
                     write_clips(audio, spans_s, CLIP_MARGIN_S, speed, began)
+    stems = {each.stem for each in results.entries}
+    others = [
+        path for path in folder.glob("*.wav") if (named := CLIP.fullmatch(path.name)) and named[1] in stems
+    ]
+    if left := sorted(path.name for path in others if not is_own(path)):
+        note = (
+            f"{folder} also holds {len(left):,} earlier clip(s), such as {left[0]}, that you may have changed"
+        )
+        warnings.warn(note, EarmarkWarning, 3)
     return len(chosen)
 
 

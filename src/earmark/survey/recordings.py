@@ -4,6 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 
 import pandas as pd
@@ -16,7 +17,7 @@ from earmark.errors import EarmarkError
 from earmark.survey.folder import REEL, STORE
 from earmark.survey.store import Entry
 
-_CLIP = re.compile(r".*_\d+\.\d{3,4}s(_.*)?\.wav")
+CLIP = re.compile(r"(.*)_\d+\.\d{3,4}s(_.*)?\.wav")
 
 
 def recordings_in(paths: Sequence[str], out: Path, clips: Path | None) -> list[Recording]:
@@ -35,7 +36,7 @@ def recordings_in(paths: Sequence[str], out: Path, clips: Path | None) -> list[R
 
     def is_clip(path: Path) -> bool:
         is_ours = any(folder and _is_within(path, folder) for folder in (out, clips))
-        return bool(_CLIP.fullmatch(path.name)) and (is_ours or is_own(path))
+        return bool(CLIP.fullmatch(path.name)) and (is_ours or is_own(path))
 
     # Clips alone are what the user means to survey.
     return [each for each in found if not is_clip(Path(each.path))] or found
@@ -61,7 +62,8 @@ def without_copies(entries: Mapping[Recording, Entry]) -> dict[Recording, Entry]
 
     A file without a clock is a copy of any other of its sound. Silence tells nothing, so it is never a copy.
     """
-    clocks, kept = defaultdict(set), set()
+    clocks: dict[str, set[datetime | None]] = defaultdict(set)
+    kept = set()
     for recording, entry in sorted(entries.items(), key=lambda item: item[1].start is None):
         seen = clocks[entry.sound_id]
         if entry.is_silent or not seen or (entry.start and entry.start not in seen):

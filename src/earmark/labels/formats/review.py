@@ -24,7 +24,8 @@ def read(file: LabelFile) -> pd.DataFrame | None:
     unheard = (marks["low_hz"] > HEARING_HZ[1]) | (marks["high_hz"] < HEARING_HZ[0])
     if file.left_out(unheard, "beyond human hearing").all():
         raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an audible event")
-    return marks[KEY].assign(kept=marks["verdict"] == KEPT)[~unheard]
+    columns = [*KEY, "sound_id"] if marks["sound_id"].ne("").any() else KEY
+    return marks[columns].assign(kept=marks["verdict"] == KEPT)[~unheard]
 
 
 FORMAT = Format("the review page's marks", read=read)

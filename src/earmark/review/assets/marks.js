@@ -45,15 +45,16 @@ function merge(recording, mark, winsTie) {
   recording.marks.set(key, { ...newer, heard: mark.heard || held.heard, cells: held.cells, edits });
 }
 
-const isWithin = (mark, time, low, high) =>
-  mark.start <= time && time <= mark.end && !((low ?? NaN) > 2 * (mark.high ?? NaN) || (mark.low ?? NaN) > 2 * (high ?? NaN));
+const areApart = (mark, low, high) => (low ?? NaN) > 2 * (mark.high ?? NaN) || (mark.low ?? NaN) > 2 * (high ?? NaN);
 
-// The kept marks, but for those that a later mark with another verdict covers.
+// The kept marks, but for those of other runs and pages that a later mark on the same sound has replaced.
 function keptMarks(recording) {
   const marks = inOrder(recording.marks.values());
-  const others = marks.filter(({ verdict, changed }) => changed && verdict !== "kept");
-  const isReplaced = ({ start, end, low, high, changed }) => others.some((other) => other.changed > changed && isWithin(other, (start + end) / 2, low, high));
-  return marks.filter((mark) => mark.verdict === "kept" && !isReplaced(mark));
+  const own = new Set(recording.events.map(eventKey));
+  const replaces = (later, mark) =>
+    later.changed > mark.changed && (later.verdict || !later.tag) && !areApart(mark, later.low, later.high) &&
+    2 * (Math.min(mark.end, later.end) - Math.max(mark.start, later.start)) > Math.max(mark.end, later.end) - Math.min(mark.start, later.start);
+  return marks.filter((mark) => mark.verdict === "kept" && (own.has(markKey(mark.start, mark.end)) || !marks.some((later) => replaces(later, mark))));
 }
 
 // Give each event its own mark or, if that says nothing, the newest whose event is gone and within which it peaks.
@@ -71,7 +72,7 @@ function attach(recording) {
     while (E.peak_s[byPeak[first]] < mark.start) first++;
     for (let at = first; E.peak_s[byPeak[at]] <= mark.end; at++) {
       const event = byPeak[at];
-      const isOpen = !isSaid(recording.marks.get(eventKey(event)) ?? NO_MARK) && isWithin(mark, E.peak_s[event], E.low_hz[event], E.high_hz[event]);
+      const isOpen = !isSaid(recording.marks.get(eventKey(event)) ?? NO_MARK) && !areApart(mark, E.low_hz[event], E.high_hz[event]);
       if (isOpen && (eventMarks[event] === NO_MARK || eventMarks[event].changed < mark.changed)) eventMarks[event] = mark;
     }
   }
