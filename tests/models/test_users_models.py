@@ -203,3 +203,19 @@ def test_what_a_model_prints_stays_out_of_the_results(tmp_path, jobs):
 def test_in_python_a_model_prints_as_usual(capsys):
     earmark.salience(scene(), RATE, lambda samples, rate: print("here") or samples**2)
     assert capsys.readouterr().out == "here\n"
+
+
+def test_a_function_with_settings_steers_attention(tmp_path):
+    (tmp_path / "mine.py").write_text(TALKATIVE + "level.threshold = 0.1")
+    (tmp_path / "mine.yaml").write_text("level: {hop: 160}")
+    path = save(tmp_path / "a.wav", scene((1,), 2))
+    options = ["--model", "mine.py:level", "--config", "mine.yaml"]
+    command = [sys.executable, "-m", "earmark", "attend", path, *options]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).startswith("file,")
+    level = f"{tmp_path / 'mine.py'}:level"
+    focus_hz = earmark.attend(path, model=level, config={"level.hop": 320})["focus_hz"]
+    assert focus_hz[:900].isnull().all() and focus_hz[1100:].notnull().all()
+    with pytest.raises(earmark.EarmarkError, match="cannot reshape"):
+        earmark.attend(path, model=level, config={"level.hop": 7})
+    with pytest.raises(earmark.EarmarkError, match="has no threshold"):
+        earmark.attend(path, model=scaled)

@@ -12,7 +12,9 @@ from earmark.attention.model import centres_hz
 from earmark.attention.settings import OscillatorSettings
 from earmark.audio.blocks import Audio, SoundLike, opened
 from earmark.config import Changes, Config, load_config
+from earmark.errors import EarmarkError
 from earmark.events.moments import Buffer
+from earmark.models.spec import ModelLike, section_name
 
 
 def attend(
@@ -22,7 +24,7 @@ def attend(
     *,
     sound: bool = False,
     config: Changes = None,
-    model: str | None = None,
+    model: ModelLike | None = None,
     weights: str | Path | None = None,
 ) -> xr.Dataset:
     """Return what a listener attends to in a mixture, by Wrigley & Brown's oscillator model.
@@ -71,7 +73,7 @@ def attend(
     >>> round(float(attended.sel(time=slice(2, None)).sum("time").idxmax()), -2)
     1400.0
     """
-    settings = load_config(config)
+    settings = load_config(config, models=[] if model is None else [section_name(model)])
     with opened(samples, rate) as audio:
         heard = attend_blocks(audio, focus_hz, settings, model, weights)
         return _dataset(heard, settings.attention.model, audio.channels, sound=sound)
@@ -116,7 +118,7 @@ def attend_blocks(
     audio: Audio,
     focus_hz: FocusLike,
     config: Config,
-    model: str | None = None,
+    model: ModelLike | None = None,
     weights: str | Path | None = None,
 ) -> Iterator[Heard]:
     """The same for a sound of any length, block by block and in bounded memory."""
@@ -128,4 +130,9 @@ def attend_blocks(
         salience = Stream(
             rate, channels=channels, model=model, config=config, weights=weights, gaps=audio.gaps, name=None
         )
+        if np.isnan(salience.attrs["threshold"]):
+            raise EarmarkError(
+                f"the model {salience.attrs['model']} cannot steer the focus, since it has no threshold: "
+                "set one in its code, or give weights from `earmark fit`"
+            )
     return listen(audio, rate, channels, config.attention.model, focus, salience)

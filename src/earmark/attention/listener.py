@@ -11,7 +11,7 @@ from earmark.attention.focus import Focus
 from earmark.attention.model import OscillatorModel, Response
 from earmark.attention.settings import OscillatorSettings
 from earmark.audio.conditioning import Conditioner, require_format
-from earmark.errors import EarmarkError
+from earmark.errors import EarmarkError, TooShortError
 
 # Long enough to spread the cost of a call, short enough for the processor's cache. The model always gets
 # blocks of this size, so the result does not depend on how the sound was cut up.
@@ -71,7 +71,7 @@ def listen(
         raise EarmarkError("there are no samples to attend to")
     if salience is not None:
         # A sound too short to judge has nothing salient in it, like the start of any longer one.
-        with suppress(EarmarkError):
+        with suppress(TooShortError):
             focus.steer(salience.finish())
     while len(waiting):
         yield hear()

@@ -72,7 +72,7 @@ class FocusIntervals:
 class Attending:
     focus_hz: FocusLike
     config: Config
-    model: str
+    model: str | None
     weights: Path | None
     plot: Path | None
     audio: Path | None

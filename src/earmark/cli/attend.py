@@ -71,10 +71,11 @@ def attend(
     require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")
     require_suffix(audio, ".wav")
     require_suffix(output, ".csv")
-    settings, schedule = load_config(config), [_entry(text) for text in focus or ["salience"]]
+    steering = ModelSpec.of(model, config, weights)
+    settings = load_config(config, models=[steering.name])
+    schedule = [_entry(text) for text in focus or ["salience"]]
     # Faults in the options are told once, before any recording is read.
     Focus(schedule, settings.attention.model)
-    salience = ModelSpec.of(model, config, weights).name
     if paths == [STDIN] and sys.stdin.isatty():
         raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 
@@ -83,9 +84,7 @@ def attend(
     inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
     guard_outputs(outputs, inputs)
     folders = [path.parent for path in (plot, audio) if path]
-    results = run_batch(
-        Attending(schedule, settings, salience, weights, plot, audio), recordings, jobs, folders
-    )
+    results = run_batch(Attending(schedule, settings, model, weights, plot, audio), recordings, jobs, folders)
     if results:
         table = pd.concat(results.values())
         readable = sys.stdout.isatty() and not output
