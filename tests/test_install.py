@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from packaging.requirements import Requirement
+from packaging.version import Version
 from sounds import assert_on_beeps, save
 
 from earmark._support.resources import PROJECT
@@ -64,10 +66,53 @@ def git_url(folder):
     return f"git+{folder.as_uri()}"
 
 
+def dependencies(**markers):
+    """What pyproject.toml asks for on this machine, or on one with other `markers`."""
+    listed = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    return [each for each in map(Requirement, listed) if not each.marker or each.marker.evaluate(markers)]
+
+
 def lowest_versions():
-    dependencies = tomllib.loads((PROJECT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    assert all(">=" in each for each in dependencies)
-    return [each.replace(">=", "==") for each in dependencies]
+    needed = dependencies()
+    lowest = {
+        each.name: bound.version for each in needed for bound in each.specifier if bound.operator == ">="
+    }
+    assert set(lowest) == {each.name for each in needed}
+    return [f"{name}=={version}" for name, version in lowest.items()]
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(
+    ("target", "system", "machine", "release", "macos"),
+    [
+        ("x86_64-pc-windows-msvc", "win32", "AMD64", "10", ""),
+        ("aarch64-apple-darwin", "darwin", "arm64", "22.6.0", "13.0"),
+        ("aarch64-apple-darwin", "darwin", "arm64", "23.6.0", "14.0"),
+        ("x86_64-apple-darwin", "darwin", "x86_64", "22.6.0", "13.0"),
+        ("x86_64-manylinux_2_28", "linux", "x86_64", "6.8.0-generic", ""),
+        ("aarch64-manylinux_2_28", "linux", "aarch64", "6.8.0-generic", ""),
+    ],
+)
+def test_each_platform_resolves_to_wheels(python, target, system, machine, release, macos):
+    """pip takes the newest version that is allowed, even if it must then compile it."""
+    needed = dependencies(sys_platform=system, platform_machine=machine, platform_release=release)
+
+    def resolved(platform, *options):
+        pins = run(
+            *(UV, "pip", "compile", "-", "--no-header", "--no-annotate", "--python-version", python),
+            *("--python-platform", platform, *options),
+            input="\n".join(f"{each.name}{each.specifier}" for each in needed),
+            env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": macos or "13.0"},
+        )
+        return dict(line.split("==") for line in pins.split())
+
+    # Snakemake's connection-pool is pure Python, and has no wheel anywhere.
+    wheels = resolved(target, "--only-binary", ":all:", "--no-binary", "connection-pool")
+    newest = resolved("x86_64-manylinux_2_28")
+    assert not any(Version(version).is_prerelease for version in wheels.values())
+    assert {name: wheels[name] for name in wheels.keys() & newest} == {
+        name: newest[name] for name in wheels.keys() & newest
+    }
 
 
 @pytest.mark.parametrize(

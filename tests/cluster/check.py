@@ -1,5 +1,5 @@
 """Runs the study and a survey on a real Slurm with two nodes, kills and resumes both, and compares the
-results with local runs. It needs root. Other arguments go to the study's Snakemake."""
+results with local runs. It needs root. Other arguments go to `earmark study`."""
 
 import argparse
 import os
@@ -66,9 +66,7 @@ class Run:
 
 def check_study(cluster, folder, arguments, local):
     def study(place, profile):
-        snakemake = [sys.executable, "-m", "snakemake", *arguments, "--snakefile", PROJECT / "Snakefile"]
-        profile = PROJECT / "workflow" / "profiles" / profile
-        return [*snakemake, "--profile", profile, "--cores", "all", "--directory", folder / place]
+        return [*EARMARK, "study", folder / place, "--profile", profile, *arguments]
 
     command = study("study", "slurm")
     earlier = cluster.jobs().keys()

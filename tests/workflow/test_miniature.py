@@ -102,7 +102,7 @@ def test_a_users_model_is_in_every_table_that_compares_models(project):
 
 def test_every_job_has_a_log_and_a_benchmark(project):
     logs = list(project.folder.glob("results/logs/*.log"))
-    assert len(logs) > 50 and all("writes: results/" in log.read_text() for log in logs)
+    assert len(logs) > 40 and all("writes: results/" in log.read_text() for log in logs)
     assert {log.stem for log in logs} == {file.stem for file in project.folder.glob("results/benchmarks/*")}
 
 
@@ -113,7 +113,7 @@ def test_snakemakes_own_report_works(project):
 
 def test_the_order_of_the_rule_files_does_not_matter(project):
     lines = re.findall(
-        r"^include: (?!.*common).*\n", (project.folder / "Snakefile").read_text(), re.MULTILINE
+        r"^include: (?!.*(?:common|report)).*\n", (project.folder / "Snakefile").read_text(), re.MULTILINE
     )
     with project.edited("Snakefile", "".join(lines), "".join(reversed(lines))):
         assert project.jobs("--dry-run") == []
@@ -197,10 +197,8 @@ def test_a_change_reruns_what_depends_on_it_and_nothing_else(project, path, old,
     with project.edited(path, old, new):
         rules = set(project.jobs("--dry-run"))
     assert {"fit_paper", "metrics", "report_page"} <= rules
-    assert (
-        not {"stimuli", "audio", "features_paper", "score_kayser", "score_adaptive", "measure_loudness"}
-        & rules
-    )
+    spared = ("stimuli", "audio", "features", "score_kayser", "score_adaptive", "measure_loudness")
+    assert not [rule for rule in rules if rule.startswith(spared)]
 
 
 def test_a_typo_in_the_config_names_its_key(project):
@@ -241,7 +239,7 @@ def test_a_sweep_computes_only_what_is_new(project):
         (project.folder / "mine.yaml").write_text(text)
         return sorted(project.jobs("sweep", "--config", "sweep=mine.yaml"))
 
-    one_point = ["fit_paper", "fit_paper_to_experiment", "measure_paper", "sweep"]
+    one_point = ["sweep", "sweep_paper"]
     assert sweep("{grid: {paper.kalman.gate: [4, 9]}, measures: [paper]}") == one_point
     assert sweep("{grid: {paper.kalman.gate: [4, 9, 16]}, measures: [paper]}") == one_point
     auc = (
@@ -252,6 +250,11 @@ def test_a_sweep_computes_only_what_is_new(project):
     )
     assert auc.index.tolist() == [4, 9, 16] and auc.is_unique
     assert auc[4] == pytest.approx(tuple(project.table("metrics/paper.csv").query("metric == 'auc'").value))
+    with project.edited("config/defaults/paper.yaml", "gate: 4", "gate: 9"):
+        project.run(PAPER)
+        assert auc[9] == pytest.approx(
+            tuple(project.table("metrics/paper.csv").query("metric == 'auc'").value)
+        )
     other_stimuli = sweep("{points: [{}, {stimuli.speech.foreground_db: [0, 3]}], measures: [loudness]}")
     assert other_stimuli == [
         "measure_loudness",

@@ -13,7 +13,7 @@ from earmark.errors import EarmarkError
 def run_lock(folder: Path) -> Iterator[None]:
     """Refuse to start beside another run that locks `folder`. A lock ends with its process, killed or not."""
     folder.mkdir(parents=True, exist_ok=True)
-    lock: BaseFileLock = FileLock(folder / "run.lock")
+    lock: BaseFileLock = FileLock(folder / "run.lock", fallback_to_soft=False)
     try:
         try:
             lock.acquire(blocking=False)
