@@ -26,8 +26,9 @@ def test_an_older_sound_table_or_helper_reruns_the_study(tmp_path):
 
     (tmp_path / "lab/tools").mkdir(parents=True)
     table = "file,is_test,onset_s,offset_s\n" + "".join(f"{n}.wav,{n % 2},3,3.3\n" for n in range(8))
+    config = "builtin_experiments: false\nexperiments.beeps: beeps.csv\nmodels.peak: lab/mine.py:peak"
     files = {
-        "mine.yaml": "builtin_experiments: false\nexperiments.beeps: beeps.csv\nmodels.peak: lab/mine.py:peak",
+        "mine.yaml": config,
         "beeps.csv": table,
         "lab/__init__.py": "",
         "lab/mine.py": "from tools.level import level\ndef peak(samples, rate):\n    return level(samples)",
