@@ -89,6 +89,18 @@ def survey(
     -----
     DamageWarning
         For each recording that is damaged or cannot be read. It stops no other.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, soundfile
+    >>> time = np.arange(5 * 16_000) / 16_000
+    >>> sound = np.random.default_rng(0).normal(0, 0.01, len(time))
+    >>> sound += 0.2 * np.sin(2 * np.pi * 2000 * time) * ((3 < time) & (time < 3.2))  # a beep at 3 s
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     soundfile.write(pathlib.Path(folder, "20190522_051500.wav"), sound, 16_000)
+    ...     events = earmark.survey(folder, pathlib.Path(folder, "out"))
+    >>> events["time"][0][:18], round(float(events["peak_s"][0]))
+    ('2019-05-22T05:15:0', 3)
     """
     paths, given = _listed(recordings), [Path(path) for path in _listed(marks)]
     out, clips = Path(output), None if clips is None else Path(clips)
