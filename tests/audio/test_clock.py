@@ -1,4 +1,6 @@
 import struct
+import subprocess
+import sys
 from datetime import datetime
 
 import numpy as np
@@ -151,6 +153,15 @@ def test_a_name_and_metadata_that_disagree_are_reported(tmp_path, name, winner, 
 def test_a_slowed_recording_has_its_true_rate(tmp_path, place, metadata, rate):
     with AudioReader(wav(tmp_path / "bat.wav", **{place: metadata})) as audio:
         assert (audio.rate, sum(map(len, audio)), audio.duration_s) == (rate, 100_000, 100_000 / rate)
+
+
+@pytest.mark.parametrize(("place", "rate", "notes"), [("before", 80_000, 0), ("after", 8000, 1)])
+def test_a_slowed_recording_in_a_pipe_is_right_or_says_so(tmp_path, monkeypatch, place, rate, notes):
+    path = wav(tmp_path / "bat.wav", **{place: chunk(b"guan", b"GUANO|Version: 1.0\nTE: 10")})
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as source:
+        monkeypatch.setattr(sys, "stdin", source.stdout)
+        with AudioReader("-") as audio:
+            assert (audio.rate, sum(map(len, audio.blocks())), len(audio.notes)) == (rate, 100_000, notes)
 
 
 def test_a_recording_whose_rate_was_restored_is_not_sped_up_again():

@@ -30,9 +30,12 @@ class BandPowers:
     """Weighted sums of the power in a window's bins. No window's result depends on another's."""
 
     def __init__(self, taper: np.ndarray, weights: np.ndarray) -> None:
-        """`weights` is `(bands, length // 2 + 1)`, for a `transform_length` to which `taper` is padded."""
-        size = 2 * (weights.shape[1] - 1)
-        if size != transform_length(size) or len(taper) > size:
+        """`weights` is `(bands, bins)`, and may leave out the highest bins.
+
+        The taper is padded to its `transform_length`, or to a longer one whose every bin has weights.
+        """
+        size = max(2 * (weights.shape[1] - 1), transform_length(len(taper)))
+        if size != transform_length(size):
             raise ValueError(f"no transform of {len(taper)} samples with weights of shape {weights.shape}")
         self.window = len(taper)
         self._taper, self._bands = taper.astype(np.float32), len(weights)

@@ -68,6 +68,7 @@ def band_weights(edges_hz: np.ndarray, rate: float, taper: np.ndarray) -> np.nda
     edges_hz = np.minimum(edges_hz, rate / 2)
     centres, widths = (edges_hz[:-1] + edges_hz[1:]) / 2, np.diff(edges_hz)
     bins_hz, spacing = np.fft.rfftfreq(length, 1 / rate), rate / length
+    bins_hz = bins_hz[bins_hz < edges_hz[-1] + max(widths.max(), spacing)]
     triangles = np.maximum(0, 1 - abs(bins_hz - centres[:, None]) / np.maximum(widths, spacing)[:, None])
     gain = widths / spacing / triangles.sum(axis=1) * 2 / (length * np.sum(taper**2))
     return triangles * gain[:, None]

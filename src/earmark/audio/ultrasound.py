@@ -19,9 +19,9 @@ _SPARSE_UP_TO_HZ = 50_000
 _RISE, _MORE = 16.0, 4.0
 # It must also hold half as much as the heard bands together, or the fringe of any crackle would count.
 _FAINT = 0.5 / _RISE
-# A splash, or a band that a lossy codec fills only at times, is about level with the highest heard band.
-_OVER_EDGE = 12.0
-_RESIDUE = 1e-5  # of the heard power, which a codec or a filter may leave above it
+# A splash, or a band that a lossy codec fills only at times, is about level with the top heard bands.
+_OVER_EDGE = 16.0
+_RESIDUE = 1e-4  # of the heard power, which a codec or a filter may leave above it
 _FEWEST_WINDOWS, _LEAST_SHARE = 3, 0.25
 
 
@@ -94,14 +94,16 @@ class Ultrasound:
         bands = np.ascontiguousarray(powers[:used].T).reshape(-1, stretches, windows)
         median = np.sort(bands)[..., [windows // 2]]
         rivals = bands[: self._heard]
-        if self._thorough:  # a steady chorus beneath is no reason to miss a call
-            rivals = np.maximum(rivals - _MORE * median[: self._heard], _RESIDUE * rivals)
+        if self._thorough:  # a call must outweigh what has risen beneath it, but not a steady chorus
+            residue = _RESIDUE * rivals.mean(axis=2, keepdims=True)
+            rivals = np.maximum(_MORE * (rivals - _MORE * median[: self._heard]), residue)
         rise = bands / (median + _FAINT * rivals.sum(axis=0) + 1e-30)
         below, above = rise[: self._heard].max(axis=0), rise[self._heard :]
         unheard = above.max(axis=0) > np.maximum(_RISE, _MORE * below)
         if self._thorough:
             density = np.maximum(bands, median) / np.diff(self._edges).astype(np.float32)[:, None, None]
-            unheard &= density[self._heard :].max(axis=0) > _OVER_EDGE * density[self._heard - 1]
+            edge = density[max(self._heard - 2, 0) : self._heard].mean(axis=0)
+            unheard &= ((density[self._heard :] > _OVER_EDGE * edge) & (above > _RISE)).any(axis=0)
             self._times_s += ((first + np.flatnonzero(unheard) + 0.5) * self._hop_s).tolist()
         self._above += np.bincount(above[:, unheard].argmax(axis=0), minlength=len(self._above))
         self._below += int(np.count_nonzero((below > _RISE) & ~unheard))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from earmark._support.kernel import kernel
+from earmark.audio.spectrogram import hann
 from earmark.hearing.windows import Windows
 
 _WINDOW_S = 0.025
@@ -44,7 +45,7 @@ class Balance:
         size = 2 ** round(math.log2(_WINDOW_S * rate))
         self.step_s = size / 2 / rate
         self._windows = [Windows(size, size // 2, size // 2) for _ in range(channels)]
-        self._taper = (np.sin(np.pi * (np.arange(size) + 0.5) / size) ** 2).astype(np.float32)
+        self._taper = hann(size).astype(np.float32)
         self._tapered = np.empty((max(_ROWS_AT_ONCE // channels, 1), channels, size), np.float32)
         edges = [1]
         while (edge := max(edges[-1] + _NARROWEST_BINS, round(edges[-1] * 2 ** (1 / _BANDS_AN_OCTAVE)))) < (
@@ -68,6 +69,7 @@ class Balance:
             tapered = self._tapered[: min(steps - first, len(self._tapered))]
             for index, each in enumerate(windows):
                 np.multiply(each[some], self._taper, out=tapered[:, index])
+            # Coherence needs the phases, which the band spectrogram drops.
             # NumPy transforms the rows of a plain table several at once, and keeps float32 given a norm.
             spectra = np.fft.rfft(tapered.reshape(-1, len(self._taper)), norm="ortho")
             spectra = spectra.reshape(len(tapered), len(channels), -1)

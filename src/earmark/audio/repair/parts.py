@@ -1,10 +1,12 @@
 """A file as the recordings that were joined to make it, with the tags and padding between them left out."""
 
+import io
 import re
 from typing import Any
 
 import av
 
+from earmark.audio.metadata import read_metadata
 from earmark.audio.pieces import CUT_OFF, Block, Break, Pieces, Remark, open_container
 from earmark.audio.repair.chunks import read_header, riff_is_cut
 from earmark.audio.repair.packets import Track
@@ -56,6 +58,7 @@ def _part(source: Source, decode_lossy: bool) -> Pieces:
     header = read_header(source)
     if header and (samples := Samples.of(source, header, decode_lossy=decode_lossy)):
         yield from samples
+        yield from _late_expansion(source) if source.live else ()
         return
     part: Any
     format = "aac" if source.begins(ADTS) else None
@@ -79,6 +82,13 @@ def _part(source: Source, decode_lossy: bool) -> Pieces:
         yield from track if decode_lossy or track.lossless else track.packets()
     if cut or (ogg and _ends_within_page(part.tail)):
         yield CUT_OFF
+
+
+def _late_expansion(source: Source) -> Pieces:
+    """A pipe's samples have been heard by the time that the chunks after them come."""
+    chunks = source.peek(1 << 12).lstrip(b"\0")
+    if (slowed := read_metadata(io.BytesIO(b"RIFF....WAVE" + chunks)).slowed) > 1:
+        yield Remark(f"was slowed {slowed:g} times, which a pipe shows too late: give the file itself")
 
 
 def _mp4_length(source: Source, left: int) -> int:
