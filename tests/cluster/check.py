@@ -105,7 +105,7 @@ def check_survey(cluster, folder):
     _, last_job = kill_and_resume(cluster, first, folder / "survey.log", command, "--part")
     check_nodes(cluster, last_job)
     # The command itself analyses whatever its jobs have left, which would hide their failure.
-    stored = [path.stat().st_mtime for path in out.glob("store/*.npz")]
+    stored = [path.stat().st_mtime for path in out.glob("store/sounds/*.npz")]
     ended = max(path.stat().st_mtime for path in out.glob("store/jobs/*.done"))
     check(len(stored) == 8 and max(stored) <= ended, "jobs analysed all 8 recordings")
     Run(cluster.login, folder / "survey-local.log", [*survey, folder / "survey-local"]).finish()

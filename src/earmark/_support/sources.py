@@ -78,7 +78,7 @@ def _places(top: str) -> list[Path]:
         spec = importlib.util.find_spec(top)
     except ValueError:  # a module that was made at run time
         return []
-    paths = spec.submodule_search_locations or [spec.origin] if spec else []
+    paths = [*(spec.submodule_search_locations or [spec.origin or ""])] if spec else []
     return [Path(path).parent for path in paths if path]
 
 

@@ -39,7 +39,7 @@ def launch(folder: Path, configfiles: Sequence[Path], profile: str | None, optio
         *("--directory", str(folder)),
         *options,
     ]
-    on_cluster = any(map(_EXECUTOR.fullmatch, options))
+    on_cluster = any(map(_EXECUTOR.fullmatch, options)) or "SNAKEMAKE_PROFILE" in os.environ
     if profile and uses_cluster(profile):
         # The local profile's quiet would hide why a job on a cluster failed.
         arguments += ["--profile", profile_folder(profile), "--quiet", "host"]

@@ -16,7 +16,8 @@ def scores_at(
     spec: ModelSpec, features: Mapping[str, xr.Dataset], kin: Mapping[str, Sequence[str]], folds: int
 ) -> tuple[list[pd.DataFrame], Weights]:
     """Return the scores of each experiment that has `features`, and the pooled weights."""
-    arrays, scores = spec.weights.arrays, {}
+    arrays = spec.weights.arrays
+    scores: dict[str, pd.DataFrame] = {}
     if set(POOLED) <= set(features):
         pooled = WeightFit.of_features(spec, [features[name] for name in POOLED])
         others = {name: WeightFit.of_features(spec, [features[name]]) for name in kin}
