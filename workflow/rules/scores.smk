@@ -18,6 +18,8 @@ for model, stage in STUDY.scores.items():
                 share.record("benchmarks", f"score_{model}", ".tsv")
             wildcard_constraints:
                 experiment="|".join(heard) or "(?!)",
+            # The longest jobs start early, so that no core waits for one at the end.
+            priority: int(share.whole)
             conda:
                 ENVIRONMENT
             resources:
