@@ -32,7 +32,7 @@ def _report(kind: type[BaseException], error: BaseException, trace: TracebackTyp
         )
 
 
-# Loading the libraries makes many objects and no garbage. Searching them would be a third of a job's start.
+# Loading the libraries makes many objects and no garbage. Searching them would slow every job.
 gc.set_threshold(100_000)
 atexit.register(gc.freeze)
 keep_freed_memory()
