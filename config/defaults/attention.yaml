@@ -97,7 +97,6 @@ attention:
     undone_runs: 3 # of the poster's experiments, with each departure undone in turn, and elsewhere
     elsewhere: # the poster's experiments at frequencies that the settings were not tuned on
       sounds_hz: [[250, 125], [450, 140], [700, 170], [1500, 200]] # the low tones, and the complex's F0
-      low_below_hz: 400 # streaming below this is a claim of its own
     bistability:
       low_hz: 1000
       tone_s: 0.125 # with no gap: eight tones a second, as in the listeners' study

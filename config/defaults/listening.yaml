@@ -21,8 +21,8 @@ listening:
     model: adaptive # whose scores they hear; the paper model's are too weak to reach the published d′
     listeners: {music: 13, music2: 13, nature: 10, speech: 10} # paper, which gives no number for I-2
     default_listeners: 12 # for any other experiment
-    dprime: {music2: 3.61} # to aim for, in place of the published d′; the paper gives none for I-2, so this is music's
-    default_dprime: 2.0 # for any other experiment
+    dprime: {} # to aim for, by experiment, in place of the published d′
+    default_dprime: 2.0 # for an experiment with no published d′, such as I-2
     criterion_sd: 0.25 # of z(false-alarm rate) between listeners
     noise_range: [0.15, 3.0] # internal noise, in standard deviations of the normalised scores
     population: 2000 # listeners drawn to set that noise and to measure effect sizes for the power curve

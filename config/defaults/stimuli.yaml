@@ -37,6 +37,7 @@ stimuli:
     ramps_s: [0.5, 0.01]
     reference_percentile: 90
     background_notes: [74, 75, 76, 77, 78] # 587-740 Hz
+    foreground_added: false # ours: it replaces a background note; on top of them, it would always add level too
     foreground_semitones: [-10, -5, 5, 10] # from the middle background note
     foreground_db: [7, 10]
     onset_fraction: [0.5, 0.8]

@@ -224,7 +224,6 @@ $defs:
           type: array
         minItems: 1
         type: array
-      low_below_hz: {maximum: 24000, minimum: 1, type: number}
     type: object
   EnvelopeSettings:
     additionalProperties: false
@@ -499,6 +498,7 @@ $defs:
         - {maximum: 1, minimum: 0, type: number}
         - {maximum: 1, minimum: 0, type: number}
         type: array
+      foreground_added: {type: boolean}
       foreground_semitones:
         items: {maximum: 48, minimum: -48, type: integer}
         type: array

@@ -187,6 +187,19 @@ def test_experiment_i2_changes_one_dimension_in_either_clip():
     assert tests.value_counts(["condition", "event_clip"]).tolist() == [2] * 48
 
 
+@pytest.mark.parametrize(("added", "notes"), [(False, 2), (True, 3)])
+def test_experiment_i2s_change_of_pitch_adds_no_level_unless_the_note_is_added(added, notes):
+    stimuli = synthesise(load_config({"stimuli.music2.foreground_added": added}).stimuli, "music2")
+    gains_db = []
+    for trial in stimuli.table.query("dimension == 'pitch'").itertuples():
+        during = slice(round(trial.onset_s * stimuli.rate), round(trial.offset_s * stimuli.rate))
+        odd, plain = (
+            stimuli.sound(trial.trial, clip)[during] for clip in (trial.event_clip, 3 - trial.event_clip)
+        )
+        gains_db.append(decibels(odd.std() / plain.std()))
+    assert np.mean(gains_db) == pytest.approx(10 * np.log10(notes / 2), abs=0.4)
+
+
 def test_a_trial_does_not_depend_on_the_others_but_on_the_seed():
     fewer = load_config({"stimuli.music": {"repetitions": 1, "controls": 4}}).stimuli
     alone, other_seed = synthesise(fewer, "music"), synthesise(fewer, "music", seed=1)

@@ -182,6 +182,24 @@ def test_a_model_is_read_at_the_listeners_hit_rate(study):
     assert ours["rho_listeners"].value == pytest.approx(stats.spearmanr(means).statistic)
 
 
+def test_a_few_controls_without_a_false_alarm_leave_the_models_dprime_uncertain(study):
+    trials = study["speech"].trials
+    scores = 10 * trials["is_test"] + np.random.default_rng(1).standard_normal(len(trials))
+    found = of_model(panel_of(trials, answers_of(trials, 0.75, 10)), scores, BOOTSTRAP)["dprime_at_hit_rate"]
+    assert found.high - found.low > 1
+
+
+def test_simulated_listeners_pick_the_clip_that_their_model_clearly_prefers(study):
+    experiment, trials, _ = study["music2"]
+    clips = trials.merge(pd.DataFrame({"clip": [1, 2]}), how="cross")
+    clips["score"] = 100 * (clips["clip"] == clips["event_clip"]) + np.random.default_rng(0).random(
+        len(clips)
+    )
+    panel = Simulation(experiment, trials, clips, 3.0, CONFIG.listening.simulated).panel(400, 0.15)
+    assert panel.hit_rate.mean() > 0.9
+    assert panel.false_alarm_rate.mean() == pytest.approx(stats.norm.cdf(-1.5), abs=0.02)
+
+
 def test_weights_in_the_order_of_the_listeners_interactions_are_alike():
     sizes = {"P, I": 0.9, "P, Tb": 0, "P, Tf": 0, "P, Tb, Tf": 0.5, "I, Tb": 0.1, "I, Tf": 0, "I, Tb, Tf": 0}
     table = pd.DataFrame(sizes.items(), columns=["effect", "partial_eta_squared"])

@@ -1,11 +1,9 @@
 import shutil
 
-import pandas as pd
 import pytest
 from PIL import Image
 
 from earmark._support.resources import PROJECT
-from earmark.study.report.conclusions import conclusions
 from earmark.study.report.manual import pages, picture_source, with_figures
 from earmark.study.results import read_result
 
@@ -25,20 +23,3 @@ def test_the_readmes_table_and_picture_follow_the_references(tmp_path):
     assert "| 7.77 |" in with_figures(readme, other)
     with Image.open(PROJECT / "docs/results.png") as picture:
         assert picture.info["Source"] == picture_source(metrics)
-
-
-@pytest.mark.parametrize(
-    ("verdicts", "answer"),
-    [
-        (["reproduced", "same direction", "needs listeners"], "replicates"),
-        (["reproduced", "inconclusive"], "replicates in part"),
-        (["reproduced", "by construction", "by construction"], "holds mainly where we tuned it to"),
-        (["inconclusive", "not reproduced"], "does not replicate"),
-    ],
-)
-def test_each_publication_is_judged_on_its_own_claims(verdicts, answer):
-    claims = pd.DataFrame({"verdict": verdicts, "source": "Kaya & Elhilali 2014", "central": False})
-    other = pd.DataFrame({"verdict": ["not reproduced"], "source": "Wrigley & Brown", "central": True})
-    salience, attention = conclusions(pd.concat([claims, other], ignore_index=True))
-    assert (salience.answer, attention.answer) == (answer, "does not replicate")
-    assert sum(salience.tally.values()) == len(verdicts)

@@ -86,10 +86,16 @@ def test_buildup_is_read_at_the_published_hit_rate():
     assert [row["verdict"] for row in buildup_claims(table)] == ["same direction", "not reproduced"]
 
 
-def test_a_perfect_model_gains_half_an_auc_over_one_at_chance():
+def test_prediction_is_judged_under_both_sets_of_weights():
+    """Both models are perfect on sounds that they have met. On others, the control is at chance."""
     is_test = np.arange(TRIALS) % 2 == 0
-    common = {"experiment": "mine", "weights": "pooled", "fit": "all", "is_test": is_test}
-    scores = (pd.DataFrame(common | {"score": gain * is_test}) for gain in (1, 0))
+    trials = pd.DataFrame(
+        {"experiment": "mine", "weights": "pooled", "is_test": is_test, "score": 1.0 * is_test}
+    )
+    scores = (
+        pd.concat([trials.assign(fit="all"), trials.assign(fit="unseen", score=gain * is_test)])
+        for gain in (1, 0)
+    )
     spikes = store(np.random.default_rng(0).random((TRIALS, 6)), is_test)
-    table = prediction_table(*scores, spikes, 3 * spikes, CONFIG.analysis)
-    np.testing.assert_allclose(table["value"], [0.5, 1])
+    table = prediction_table(*scores, spikes, 3 * spikes, CONFIG.analysis).set_index("weights")
+    assert table["value"].to_dict() == pytest.approx({"unseen": 0.5, "pooled": 0, "none": 1})

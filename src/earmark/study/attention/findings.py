@@ -30,6 +30,12 @@ NAMES = {
     "early_onset": "segregation by an early start",
     "fuses_again": "fusing again",
 }
+# The poster's claims that more than one finding tests, each with the metrics of those findings.
+_CLAIMS = {
+    "the streaming boundary": ("streaming", "one_stream"),
+    "attending to either stream": ("selects_low", "selects_high"),
+    "the mistuning boundary": ("mistuning", "mistuned_fuses", "mistuned_segregates"),
+}
 
 
 class Finding(NamedTuple):
@@ -165,6 +171,7 @@ def claims(findings: Iterable[Finding]) -> pd.DataFrame:
             by_construction=each.by_construction,
             calibrated=each.calibrated,
             central=each.central,
+            part_of=next((name for name, parts in _CLAIMS.items() if each.metric in parts), ""),
         )
         for each in findings
     )

@@ -91,7 +91,6 @@ class MapSettings(TripletSettings):
 
 class ElsewhereSettings(Settings):
     sounds_hz: list[tuple[Hertz, Fundamental]] = Field(min_length=1)
-    low_below_hz: Hertz
 
 
 class BistabilitySettings(TripletSettings):

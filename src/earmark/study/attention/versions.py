@@ -92,12 +92,10 @@ class Versions:
         for each in self._tuned.values():
             yield each._replace(text=f"With our settings, {each.text[0].lower()}{each.text[1:]}")
 
-        opening, edge_hz = "With our settings, at", self._settings.beyond.elsewhere.low_below_hz
-        for low in (False, True):
-            versions = {hz: version for (hz, _), version in self._elsewhere.items() if (hz < edge_hz) == low}
-            if versions:
-                text = f"{opening} {_hertz(versions)}, where they were not tuned, {streaming}"
-                yield finding("streaming", text, *(version.streaming for version in versions.values()))
+        opening = "With our settings, at"
+        versions = {hz: version for (hz, _), version in self._elsewhere.items()}
+        text = f"{opening} {_hertz(versions)}, where they were not tuned, {streaming}"
+        yield finding("streaming", text, *(version.streaming for version in versions.values()))
         versions = {hz: version for (_, hz), version in self._elsewhere.items()}
         text = f"{opening} pitches of {_hertz(versions)}, where they were not tuned, {mistuning}"
         yield finding("mistuning", text, *(version.mistuning for version in versions.values()))

@@ -32,9 +32,7 @@ class LevelMatched(Notes[LevelMatchedDesign]):
     def foreground(
         self, condition: Condition, background: list[Placement], rng: np.random.Generator
     ) -> Placement:
-        onset = self.onset(self.design.onset_fraction, rng)
-        replaced = min(background, key=lambda placed: abs(placed.start - onset))
-        background.remove(replaced)
+        replaced = self.take_note(background, self.onset(self.design.onset_fraction, rng))
         token = self.note(condition["timbre_fg"], condition["note"])
         matching = np.linalg.norm(self.tokens[replaced.token]) / np.linalg.norm(self.tokens[token])
         return Placement(token, replaced.start, replaced.gain * float(matching))

@@ -29,8 +29,14 @@ class Notes(Composer[N]):
             raise EarmarkError(f"the bank has no {timbre} at MIDI note {midi}")
         return name
 
+    def take_note(self, background: list[Placement], onset: int) -> Placement:
+        """Remove and return the background note that starts nearest to `onset`."""
+        nearest = min(background, key=lambda placed: abs(placed.start - onset))
+        background.remove(nearest)
+        return nearest
 
-class _AddedNote(Notes[A]):
+
+class _OddNote(Notes[A]):
     def foreground(
         self, condition: Condition, background: list[Placement], rng: np.random.Generator
     ) -> Placement:
@@ -38,7 +44,7 @@ class _AddedNote(Notes[A]):
         return Placement(token, self.onset(self.design.onset_fraction, rng), amplitude(condition["level_db"]))
 
 
-class Music(_AddedNote[MusicDesign]):
+class Music(_OddNote[MusicDesign]):
     def conditions(self) -> list[Condition]:
         semitones = dict(zip(LEVELS, self.design.foreground_semitones, strict=True))
         top = max(self.design.background_notes)
@@ -49,10 +55,18 @@ class Music(_AddedNote[MusicDesign]):
         ]
 
 
-class Music2(_AddedNote[Music2Design]):
+class Music2(_OddNote[Music2Design]):
     """The foreground differs in one dimension only, and is in one of two clips."""
 
     clips = 2
+
+    def foreground(
+        self, condition: Condition, background: list[Placement], rng: np.random.Generator
+    ) -> Placement:
+        note = super().foreground(condition, background, rng)
+        if self.design.foreground_added:
+            return note
+        return note._replace(start=self.take_note(background, note.start).start)
 
     def conditions(self) -> list[Condition]:
         design = self.design

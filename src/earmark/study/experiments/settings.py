@@ -44,6 +44,7 @@ class MusicDesign(NotesDesign):
 
 
 class Music2Design(NotesDesign):
+    foreground_added: bool
     foreground_semitones: tuple[Semitones, ...]
     foreground_db: tuple[Decibels, Decibels]
 

@@ -73,8 +73,9 @@ def of_model(panel: Panel, scores: pd.Series, bootstrap: Bootstrap) -> Measures:
         bootstrap.resampled(scores[is_test], stream=1), bootstrap.resampled(scores[~is_test], stream=2)
     )
     # Of thresholds that are equally near, the strictest comes first.
-    nearest = np.abs(bootstrap.means(panel.hit_rate)[:, None] - curves.hits).argmin(axis=1, keepdims=True)
-    hits, false_alarms = (np.take_along_axis(rates, nearest, axis=1)[:, 0] for rates in curves[:2])
+    nearest = np.abs(bootstrap.means(panel.hit_rate)[:, None] - curves.hits).argmin(axis=1)
+    hits = curves.hits[np.arange(len(nearest)), nearest]
+    false_alarms = bootstrap.rates_above(scores[~is_test], curves.thresholds[nearest], stream=2)
     return {
         **_spearman("rho_listeners", panel.by_condition(scores), panel.group_hit_rates, bootstrap),
         "dprime_at_hit_rate": bootstrap.estimate(dprime(hits, false_alarms, is_test.sum(), (~is_test).sum())),
@@ -124,7 +125,7 @@ def interaction_likeness(
             heard.append(sizes[[published_name((one, *part)) for part in parts]].max())
             between = np.ix_(np.equal(attributes, one), np.equal(attributes, other))
             modelled.append((matrix + matrix.T)[between].mean() / (matrix.mean() or 1))
-    return bootstrap.estimate(bootstrap.correlations(pd.Series(heard), pd.Series(modelled)))
+    return bootstrap.spearman(heard, modelled)[0]
 
 
 def _spearman(name: str, one: pd.Series, other: pd.Series, bootstrap: Bootstrap) -> Measures:

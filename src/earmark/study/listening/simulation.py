@@ -28,10 +28,7 @@ class Simulation:
         self.population = max(min(settings.population, _MOST_RESPONSES // len(trials)), 20)
         clips = scores.pivot(index="trial", columns="clip", values="score").loc[trials["trial"]].to_numpy()
         # Made normal by rank, so that one noise level means the same whatever a model's scale.
-        normal = ndtri((rankdata(clips, axis=None) - 0.5) / clips.size).reshape(clips.shape)
-        self._two_clips = clips.shape[1] == 2
-        # For a Yes, or for clip 1 over clip 2.
-        self._evidence = (normal[:, 0] - normal[:, 1]) / np.sqrt(2) if self._two_clips else normal[:, 0]
+        self._evidence = ndtri((rankdata(clips, axis=None) - 0.5) / clips.size).reshape(clips.shape)
 
     def noise(self) -> float:
         """The noise that gives the target mean d′, or the end of its range that comes nearest."""
@@ -44,21 +41,18 @@ class Simulation:
         rng = np.random.default_rng([self._settings.seed, listeners, *self._experiment.name.encode()])
         # On average, the false-alarm rate of an unbiased listener who has the target d′.
         false_alarm_rates = ndtr(rng.normal(-self._target / 2, self._settings.criterion_sd, listeners))
-        heard = self._evidence[:, None] + noise * rng.standard_normal((len(self._evidence), listeners))
-        criteria = self._criteria(false_alarm_rates, noise)
-        if self._two_clips:
-            responses = np.where(np.abs(heard) > criteria, np.where(heard > 0, 1.0, 2.0), 0.0)
-        else:
-            responses = (heard > criteria).astype(float)
+        heard = self._evidence[..., None] + noise * rng.standard_normal((*self._evidence.shape, listeners))
+        # A listener names the clip that stood out most, if any passed their criterion.
+        noticed = heard.max(axis=1) > self._criteria(false_alarm_rates, noise)
+        responses = np.where(noticed, heard.argmax(axis=1) + 1.0, 0.0)
         names = [f"simulated-{number:02d}" for number in range(1, listeners + 1)]
         given, order = (
-            pd.DataFrame(each, self._trials.index, names) for each in (responses, rng.random(heard.shape))
+            pd.DataFrame(each, self._trials.index, names) for each in (responses, rng.random(noticed.shape))
         )
         return Panel(self._experiment, self._trials, given, order)
 
     def _criteria(self, false_alarm_rates: np.ndarray, noise: float) -> np.ndarray:
         controls = self._evidence[~self._trials["is_test"]]
-        sides = np.stack([controls, -controls] if self._two_clips else [controls])
-        criteria = np.linspace(sides.max() + 5 * noise, sides.min() - 5 * noise, _CRITERION_STEPS)
-        rates = ndtr((sides[..., None] - criteria) / noise).sum(axis=0).mean(axis=0)
+        criteria = np.linspace(controls.max() + 5 * noise, controls.min() - 5 * noise, _CRITERION_STEPS)
+        rates = 1 - ndtr((criteria - controls[..., None]) / noise).prod(axis=1).mean(axis=0)
         return np.interp(false_alarm_rates, rates, criteria)

@@ -65,10 +65,11 @@ def buildup_table(
     numbers, rises = np.unique(quadrant[~np.isnan(quadrant)]).astype(int), {}
     for reading, score in scores.items():
         tests = [bootstrap.resampled(score[quadrant == number], number) for number in numbers]
-        controls = bootstrap.resampled(score[np.isnan(quadrant)])
-        threshold = np.quantile(np.hstack(tests), 1 - stated.mean(), axis=1, keepdims=True)
-        false_alarms, *hits = ((each > threshold).mean(axis=1) for each in (controls, *tests))
-        dprimes = [dprime(rate, false_alarms, tests[0].shape[1], controls.shape[1]) for rate in hits]
+        controls = score[np.isnan(quadrant)]
+        threshold = np.quantile(np.hstack(tests), 1 - stated.mean(), axis=1)
+        hits = [(each > threshold[:, None]).mean(axis=1) for each in tests]
+        false_alarms = bootstrap.rates_above(controls, threshold)
+        dprimes = [dprime(rate, false_alarms, tests[0].shape[1], len(controls)) for rate in hits]
         rises[reading] = dprimes[-1] - dprimes[0]
         for metric, found in (("hit_rate", hits), ("dprime", dprimes)):
             rows += [
@@ -87,4 +88,5 @@ def buildup_claims(table: pd.DataFrame) -> Iterator[dict[str, object]]:
         (WHOLE, "Speech: it builds up without our running scale too (the same difference)"),
     ):
         stated = round(rises.loc[PUBLISHED]["value"], 2)
-        yield claim(text, stated, Estimate(*rises.loc[reading]), source=_SOURCE, null=0, central=True)
+        ours = Estimate(*rises.loc[reading])
+        yield claim(text, stated, ours, source=_SOURCE, null=0, central=True, part_of="build-up")

@@ -49,12 +49,14 @@ def _metric_claims(metrics: pd.DataFrame, trials: pd.DataFrame, experiment: str)
         return table.loc[model, "dprime_chance"]["ci_high"]
 
     below = Bound(below=table.loc["paper", "ttest_p"]["published"])
-    yield row("test trials score above controls (t-test p)", "ttest_p", below, null=0.05)
+    detection, kayser = (f"{title_of(experiment)}: {name}" for name in ("detection", "Kayser's map"))
+    yield row("test trials score above controls (t-test p)", "ttest_p", below, null=0.05, part_of=detection)
     covered = ((trials["offset_s"] - trials["onset_s"]) / trials["duration_s"]).mean()
     yield row("the peak is inside the event (share of trials)", "peak_in_event", null=covered)
-    yield row("the score rises with salience strength (ρ)", "rho_strength", null=0)
+    rising = f"{title_of(experiment)}: rise with strength"
+    yield row("the score rises with salience strength (ρ)", "rho_strength", null=0, part_of=rising)
     below = Bound(below=table.loc["paper", "rho_strength_p"]["published"])
-    yield row("the rise with strength is significant (p)", "rho_strength_p", below, null=0.05)
+    yield row("the rise with strength is significant (p)", "rho_strength_p", below, null=0.05, part_of=rising)
     yield row(
         "the model detects the event (tuned d′)",
         "dprime_tuned",
@@ -62,6 +64,7 @@ def _metric_claims(metrics: pd.DataFrame, trials: pd.DataFrame, experiment: str)
         rises=True,
         calibrated=True,
         central=True,
+        part_of=detection,
     )
     yield row(
         "Kayser's map detects it weakly (tuned d′)",
@@ -69,6 +72,7 @@ def _metric_claims(metrics: pd.DataFrame, trials: pd.DataFrame, experiment: str)
         model="kayser",
         null=chance("kayser"),
         rises=True,
+        part_of=kayser,
     )
     yield row(
         "Kayser's map does worse (its AUC less the model's)",
@@ -76,6 +80,7 @@ def _metric_claims(metrics: pd.DataFrame, trials: pd.DataFrame, experiment: str)
         Bound(below=0),
         "kayser",
         null=0,
+        part_of=kayser,
     )
 
 

@@ -28,7 +28,7 @@ def condition_metrics(
         for factor, level, among in _conditions(sample, factors[str(group[0])]):
             counts = (among & sample.is_test).sum(), (among & ~sample.is_test).sum()
             measures = {
-                "auc": sample.measure(sample.auc_draws(held_out, among)),
+                "auc": sample.auc(held_out, among),
                 "dprime_cv": sample.dprime(called, among),
             }
             rows += [(name, *group, factor, level, *found[:3], *counts) for name, found in measures.items()]

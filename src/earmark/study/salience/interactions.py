@@ -124,22 +124,20 @@ def interaction_claims(
 ) -> Iterator[dict[str, object]]:
     """Judge the results of `interaction_table`, `weight_table` and `pitch_boosts`."""
     pooled = gains[gains["experiment"] == ALL].set_index(["metric", "rival"])[["value", "ci_low", "ci_high"]]
-    for text, ours, central in (
+    # The rival that does better is the one to beat.
+    likelihood, auc = (pooled.loc[metric].sort_values("ci_low").iloc[0] for metric in ("likelihood", "auc"))
+    for text, ours, central, part_of in (
+        ("Interactions explain the events better (held-out nats a trial)", likelihood, True, "interactions"),
+        ("Interactions improve detection (gain in held-out AUC)", auc, True, "interactions"),
+        ("Pitch boosts intensity (weight)", boosts[0], True, "pitch boosts intensity"),
         (
-            "Interactions explain the events better (held-out nats a trial)",
-            pooled.loc["likelihood", ALONE],
-            True,
-        ),
-        (
-            "They do so beyond a feature boosting itself (held-out nats a trial)",
-            pooled.loc["likelihood", SQUARED],
+            "Intensity boosts pitch less (difference of the weights)",
+            boosts[1],
             False,
+            "pitch boosts intensity",
         ),
-        ("Interactions improve detection (gain in held-out AUC)", pooled.loc["auc", ALONE], True),
-        ("Pitch boosts intensity (weight)", boosts[0], True),
-        ("Intensity boosts pitch less (difference of the weights)", boosts[1], False),
     ):
-        yield claim(text, Bound(above=0), Estimate(*ours), source=_SOURCE, null=0, central=central)
+        yield claim(text, Bound(above=0), Estimate(*ours), source=_SOURCE, central=central, part_of=part_of)
     timbre = weights.query("trained_on != 'pooled' and feature != by and not on_prior and value > 0")
     timbre = timbre[np.isin(timbre[["feature", "by"]], TIMBRE).all(axis=1)]
     strongest = timbre.sort_values("value").groupby("trained_on")[["feature", "by"]].last()

@@ -35,7 +35,7 @@ def published_metrics(
         metrics = [
             *sample.described(),
             ("dprime_cv", sample.dprime(sample.cross_validated())),
-            ("auc_cv", sample.measure(sample.auc_draws(sample.held_out_scores()))),
+            ("auc_cv", sample.auc(sample.held_out_scores())),
             *(() if own_weights else _unseen(sample, sample.cross_validated("unseen"))),
             *sample.by_quadrant(sample.tuned()),
         ]
@@ -76,7 +76,7 @@ def _early(scores: pd.DataFrame, settings: AnalysisSettings) -> pd.Series:
 
 def _unseen(sample: Sample, called: np.ndarray) -> Metrics:
     yield "dprime_unseen", sample.dprime(called)
-    yield "auc_unseen", sample.measure(sample.auc_draws(sample.scores("unseen")))
+    yield "auc_unseen", sample.auc(sample.scores("unseen"))
 
 
 def _evaluated(scores: pd.DataFrame, known: pd.DataFrame, settings: AnalysisSettings) -> Metrics:

@@ -15,10 +15,11 @@ def prediction_table(
     control_spikes: xr.Dataset,
     settings: AnalysisSettings,
 ) -> pd.DataFrame:
-    """Return `metric, experiment, value, ci_low, ci_high`, from both models' scores tables and spikes.
+    """Return `metric, weights, experiment, value, ci_low, ci_high`, from both models' scores and spikes.
 
-    `auc_gain` is the paper model's AUC less the control's, under the pooled weights. `correlation` is that of
-    the spikes, over trials, time and features.
+    `auc_gain` is the paper model's AUC less the control's: under the `pooled` weights, which have met the
+    experiment's sounds in other trials, and under those to which the sounds are `unseen`. `correlation` is
+    that of the spikes, over trials, time and features.
     """
     rows = []
     for name in scores["experiment"].unique():
@@ -26,8 +27,10 @@ def prediction_table(
             Sample(each[(each["experiment"] == name) & (each["weights"] == "pooled")], settings)
             for each in (scores, control_scores)
         )
-        rows.append(("auc_gain", name, *paper.bootstrap.estimate(paper.auc_draws() - control.auc_draws())))
+        for weights, fit in (("unseen", "unseen"), ("pooled", "all")):
+            gain = paper.auc_draws(paper.scores(fit)) - control.auc_draws(control.scores(fit))
+            rows.append(("auc_gain", weights, name, *paper.bootstrap.estimate(gain)))
         if (own := spikes["experiment"] == name).any():
             pair = (each["spikes"][own] for each in (spikes, control_spikes))
-            rows.append(("correlation", name, float(xr.corr(*pair)), np.nan, np.nan))
-    return pd.DataFrame(rows, columns=["metric", "experiment", "value", "ci_low", "ci_high"])
+            rows.append(("correlation", "none", name, float(xr.corr(*pair)), np.nan, np.nan))
+    return pd.DataFrame(rows, columns=["metric", "weights", "experiment", "value", "ci_low", "ci_high"])

@@ -20,7 +20,6 @@ from earmark.study.experiments.registry import Trials
 from earmark.study.experiments.tokens import ramped
 from earmark.study.stats.bootstrap import Bootstrap
 from earmark.study.stats.settings import AnalysisSettings
-from earmark.study.stats.signal_detection import roc
 
 Contrast = tuple[str, str, np.ndarray, np.ndarray]  # feature, attribute, responses with and without it
 TIMBRE = FEATURES[2:]
@@ -57,8 +56,7 @@ def response_table(
     bootstrap, rows = Bootstrap(settings), []
     for name, trials in experiments.items():
         for feature, attribute, present, absent in (*_varied(trials.table, spikes), *_planted(trials, paper)):
-            draws = roc(bootstrap.resampled(present, 1), bootstrap.resampled(absent, 2)).auc()
-            rows.append((name, feature, attribute, *bootstrap.estimate(draws)))
+            rows.append((name, feature, attribute, *bootstrap.auc(present, absent)))
     return pd.DataFrame(rows, columns=["experiment", "feature", "attribute", "value", "ci_low", "ci_high"])
 
 

@@ -1,13 +1,18 @@
-"""Percentile intervals, by resampling listeners, conditions or trials.
+"""Intervals, by resampling listeners, conditions or trials.
 
 An array of draws holds a statistic on the data themselves, and then on each resample of them.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtr, ndtri
 
+from earmark.study.stats import correlation
 from earmark.study.stats.settings import AnalysisSettings
+from earmark.study.stats.signal_detection import auc_interval, roc
 from earmark.study.stats.verdicts import Estimate
+
+TESTS, CONTROLS = 1, 2  # streams of random numbers
 
 
 class Bootstrap:
@@ -15,6 +20,7 @@ class Bootstrap:
 
     def __init__(self, settings: AnalysisSettings) -> None:
         self._settings = settings
+        self._tails = np.array([1 - settings.confidence, 1 + settings.confidence]) / 2
 
     def generator(self, stream: int) -> np.random.Generator:
         return np.random.default_rng([self._settings.seed, stream])
@@ -35,6 +41,12 @@ class Bootstrap:
         drawn = self.generator(stream).beta(count + 0.5, total - count + 0.5, self._settings.resamples)
         return np.concatenate([[count / total], drawn])
 
+    def rates_above(self, values: ArrayLike, thresholds: np.ndarray, stream: int = 0) -> np.ndarray:
+        """The same for the share of `values` that exceed a threshold, which has a value for each draw."""
+        counts, total = (np.asarray(values) > thresholds[:, None]).sum(axis=1), np.size(values)
+        drawn = self.generator(stream).beta(counts[1:] + 0.5, total - counts[1:] + 0.5)
+        return np.concatenate([counts[:1] / total, drawn])
+
     def correlations(self, one: ArrayLike, other: ArrayLike) -> np.ndarray:
         """Spearman's ρ; NaN where either side is constant."""
         from scipy.stats import rankdata  # slow to import
@@ -45,18 +57,31 @@ class Bootstrap:
 
     def spearman(self, one: ArrayLike, other: ArrayLike) -> tuple[Estimate, float]:
         """Spearman's ρ with its interval, and its two-sided p."""
-        from scipy.stats import spearmanr
-
-        rho = self.estimate(self.correlations(one, other))
-        return rho, np.nan if np.isnan(rho.value) else spearmanr(one, other).pvalue
+        return correlation.spearman(one, other, self._settings)
 
     def mean(self, values: ArrayLike) -> Estimate:
         return self.estimate(self.means(values))
 
     def estimate(self, draws: np.ndarray) -> Estimate:
-        """The value and its interval, which always holds it."""
-        if np.isnan(draws[0]):
-            return Estimate.exact(np.nan)
-        tail = (1 - self._settings.confidence) / 2
-        low, high = np.nanquantile(draws[1:], [tail, 1 - tail])
-        return Estimate(draws[0], min(low, draws[0]), max(high, draws[0]))
+        """The value and its percentile interval, which always holds it."""
+        return _interval(draws, self._tails)
+
+    def bias_corrected(self, draws: np.ndarray) -> Estimate:
+        """The same for a statistic, such as a maximum, whose draws lie mostly on one side of it."""
+        tied = np.isclose(draws, draws[0])  # the value itself among them, so the share is never 0 or 1
+        below = np.where(tied, 0.5, draws < draws[0]).mean()
+        return _interval(draws, ndtr(2 * ndtri(below) + ndtri(self._tails)))
+
+    def auc(self, tests: ArrayLike, controls: ArrayLike) -> Estimate:
+        """Its interval is widened to the score interval, since resampling would be sure of an AUC of 1."""
+        curves = roc(self.resampled(tests, TESTS), self.resampled(controls, CONTROLS))
+        value, low, high = self.estimate(curves.auc())
+        least, most = auc_interval(value, *curves.sizes, self._settings.confidence)
+        return Estimate(value, min(low, least), max(high, most))
+
+
+def _interval(draws: np.ndarray, tails: np.ndarray) -> Estimate:
+    if np.isnan(draws[0]):
+        return Estimate.exact(np.nan)
+    low, high = np.nanquantile(draws[1:], tails)
+    return Estimate(draws[0], min(low, draws[0]), max(high, draws[0]))

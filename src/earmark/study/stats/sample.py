@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from earmark.study.stats.bootstrap import Bootstrap
+from earmark.study.stats.bootstrap import CONTROLS, TESTS, Bootstrap
 from earmark.study.stats.folds import fold_name, fold_of_trials
 from earmark.study.stats.settings import AnalysisSettings
 from earmark.study.stats.signal_detection import dprime, lower_bound_threshold, paper_dprime, roc
 
-_TESTS, _CONTROLS, _SHUFFLES = 1, 2, 3  # streams of random numbers
+_SHUFFLES = 3  # a stream of random numbers
 
 
 class Measure(NamedTuple):
@@ -37,8 +37,8 @@ class Sample:
         self.bootstrap = Bootstrap(settings)
 
     def scores(self, fit: str = "all") -> np.ndarray:
-        """The scores under `fit`. A model that fits nothing to these trials has one set for all fits."""
-        return self._fits.get(fit, self._fits["all"])
+        """The scores under `fit`. Weights that never met these sounds stand in for a fit that is missing."""
+        return self._fits.get(fit, self._fits.get("unseen", self._fits["all"]))
 
     def threshold(self, fit: str = "all", among: np.ndarray | bool = True) -> float:
         """The threshold that these trials recommend for others."""
@@ -63,35 +63,36 @@ class Sample:
         return self.measure(*self.dprime_draws(called, among))
 
     def dprime_draws(
-        self, called: np.ndarray, among: np.ndarray | bool = True, stream: int = _TESTS
+        self, called: np.ndarray, among: np.ndarray | bool = True, stream: int = TESTS
     ) -> tuple[np.ndarray, float]:
         """Return draws of d′, and the most that one flipped trial would move it."""
         tests, controls = self._split(called, among)
-        rates = self.bootstrap.rates(tests, stream), self.bootstrap.rates(controls, _CONTROLS)
+        rates = self.bootstrap.rates(tests, stream), self.bootstrap.rates(controls, CONTROLS)
         draws = dprime(*rates, len(tests), len(controls))
         flipped = dprime(*_neighbours(tests, controls), len(tests), len(controls))
         return draws, np.abs(flipped - draws[0]).max()
 
+    def auc(self, scores: np.ndarray, among: np.ndarray | bool = True) -> Measure:
+        return Measure(*self.bootstrap.auc(*self._split(scores, among)))
+
     def auc_draws(self, scores: np.ndarray | None = None, among: np.ndarray | bool = True) -> np.ndarray:
+        """For paired differences of AUC."""
         return roc(*self._resampled(self.scores() if scores is None else scores, among)).auc()
 
     def share(self, holds: np.ndarray) -> Measure:
         """The share of the test trials in which something holds."""
-        return self.measure(self.bootstrap.rates(holds[self.is_test], _TESTS), 1 / self.is_test.sum())
+        return self.measure(self.bootstrap.rates(holds[self.is_test], TESTS), 1 / self.is_test.sum())
 
     def described(self) -> Iterator[tuple[str, Measure]]:
         """The metrics that need no threshold from elsewhere."""
         scores, extreme_rate = self.scores(), self._settings.extreme_rate
         tests, controls = self._resampled(scores)
-        curves = roc(tests, controls)
-        tuned = curves.best_dprime(extreme_rate)[0]
-        flipped = paper_dprime(*_neighbours(*self._split(self.tuned())), extreme_rate)
-        yield "dprime_tuned", self.measure(tuned, np.abs(flipped - tuned[0]).max())
+        yield "dprime_tuned", self._tuned_dprime(roc(tests, controls).best_dprime(extreme_rate)[0])
         shuffled = np.tile(np.sort(scores), (self._settings.resamples, 1))
         shuffled = self.bootstrap.generator(_SHUFFLES).permuted(shuffled, axis=1)
         chance = roc(shuffled[:, self.is_test], shuffled[:, ~self.is_test]).best_dprime(extreme_rate)[0]
         yield "dprime_chance", self.measure(np.concatenate([[chance.mean()], chance]))
-        yield "auc", self.measure(curves.auc())
+        yield "auc", self.auc(scores)
         yield "peak_in_event", self.share(self.trials["peak_in_event"].to_numpy())
         if self._has("strength"):
             means = self.trials[self.is_test].groupby("condition")[["score", "strength"]].mean()
@@ -119,6 +120,16 @@ class Sample:
     def measure(self, draws: np.ndarray, one_trial: float = np.nan) -> Measure:
         return Measure(*self.bootstrap.estimate(draws), one_trial)
 
+    def _tuned_dprime(self, draws: np.ndarray) -> Measure:
+        """Each resample tunes its own threshold, which lifts it above the value more often than not."""
+        value, low, high = self.bootstrap.bias_corrected(draws)
+        (hits, false_alarms), extreme_rate = self._split(self.tuned()), self._settings.extreme_rate
+        if hits.all() or not false_alarms.any():  # no resample can show an error that no trial made
+            rates = self.bootstrap.rates(hits, TESTS), self.bootstrap.rates(false_alarms, CONTROLS)
+            low = min(low, self.bootstrap.estimate(paper_dprime(*rates, extreme_rate)).low)
+        flipped = paper_dprime(*_neighbours(hits, false_alarms), extreme_rate)
+        return Measure(value, low, high, np.abs(flipped - value).max())
+
     @cached_property
     def _fold(self) -> np.ndarray:
         return fold_of_trials(self.is_test, self._settings.folds)
@@ -133,7 +144,7 @@ class Sample:
         self, values: np.ndarray, among: np.ndarray | bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
         tests, controls = self._split(values, among)
-        return self.bootstrap.resampled(tests, _TESTS), self.bootstrap.resampled(controls, _CONTROLS)
+        return self.bootstrap.resampled(tests, TESTS), self.bootstrap.resampled(controls, CONTROLS)
 
 
 def _neighbours(tests: np.ndarray, controls: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

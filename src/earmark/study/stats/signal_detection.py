@@ -71,6 +71,15 @@ def roc(tests: np.ndarray, controls: np.ndarray) -> Roc:
     return Roc(hits, false_alarms, thresholds, (tests.shape[-1], controls.shape[-1]))
 
 
+def auc_interval(auc: float, tests: int, controls: int, confidence: float) -> tuple[float, float]:
+    """The score interval: every true AUC from which this one is few enough standard errors away."""
+    true = np.linspace(0, 1, 10_001)
+    shape = (1 - true) / (2 - true) + true / (1 + true)
+    variance = true * (1 - true) * (1 + ((tests + controls) / 2 - 1) * shape) / (tests * controls)
+    allowed = true[(true - auc) ** 2 <= ndtri((1 + confidence) / 2) ** 2 * variance]
+    return allowed.min(initial=auc), allowed.max(initial=auc)
+
+
 def lower_bound_threshold(tests: np.ndarray, controls: np.ndarray) -> float:
     """Return the threshold to take to other trials: the one with the highest d′ − 2 SE.
 

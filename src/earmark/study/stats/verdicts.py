@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 REPRODUCED, SAME_DIRECTION, BY_CONSTRUCTION = "reproduced", "same direction", "by construction"
 INCONCLUSIVE, NOT_REPRODUCED, NEEDS_LISTENERS = "inconclusive", "not reproduced", "needs listeners"
+# From the most favourable to the least.
 VERDICTS = (REPRODUCED, SAME_DIRECTION, BY_CONSTRUCTION, INCONCLUSIVE, NOT_REPRODUCED, NEEDS_LISTENERS)
 
 
@@ -77,11 +78,13 @@ def claim(
     by_construction: bool = False,
     calibrated: bool = False,
     central: bool = False,
+    part_of: str = "",
 ) -> dict[str, object]:
     """Return a row of the replication table.
 
     `calibrated` marks a measure on which our open choices were made, with other trials. `central` marks the
-    few claims that a publication stands on; the report opens with them.
+    few claims that a publication stands on; the report opens with them. Rows that test one claim in several
+    ways share a `part_of`, and the tally counts them once.
     """
     value, low, high = ours or Estimate.exact(math.nan)
     return {
@@ -95,6 +98,7 @@ def claim(
         "source": source,
         "no_effect": _null(published, null),
         "central": central,
+        "part_of": part_of or text,
     }
 
 
