@@ -5,11 +5,13 @@ The source is the whole repository, so that links mean on the site what they mea
 
 import re
 from importlib.metadata import version as installed_version
+from textwrap import indent
 
 import typer
 from docutils import nodes
 from latex2mathml.converter import convert
 from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
 from sphinx.writers.html5 import HTML5Translator
 from typer.cli import get_docs_for_click
 
@@ -38,12 +40,29 @@ html_title = project
 html_show_copyright = False
 html_extra_path = ["index.html"]
 html_math_renderer = "mathml"
+html_static_path = ["manual.css"]
+html_css_files = ["manual.css"]
+html_search_language = "en"
+
+
+class Search(SearchEnglish):
+    """English in which d′ is a word, however its prime is typed. Sphinx would search for the letter d."""
+
+    js_splitter_code = """
+    var splitQuery = (query) =>
+      query.replace(/\\bd[-\\s]?prime\\b|\\bd['\u2019]/gi, "d′").match(/[\\p{L}\\p{N}_′]+/gu) || [];
+    """
+
+    def split(self, input: str) -> list[str]:
+        return re.findall(r"[\w′]+", input)
 
 
 def write_mathml(writer: HTML5Translator, formula: nodes.Element) -> None:
     """Browsers set MathML themselves, whereas Sphinx's default would fetch MathJax."""
     if isinstance(formula, nodes.math_block):
-        writer.body.append(f'<div class="math">{convert(formula.astext(), display="block")}</div>')
+        # Formulas that stand side by side are set apart, so that a narrow page can stack them.
+        parts = "".join(convert(part, display="block") for part in formula.astext().split(r"\qquad"))
+        writer.body.append(f'<div class="math">{parts}</div>')
     else:
         writer.body.append(convert(formula.astext()))
     raise nodes.SkipNode
@@ -67,7 +86,23 @@ def add_commands(_: Sphinx, page: str, source: list[str]) -> None:
             source[0] += "\n" + get_docs_for_click(obj=command, ctx=context, indent=1, call_prefix="earmark")
 
 
+def index_glossary(_: Sphinx, page: str, source: list[str]) -> None:
+    """Make each term a main entry of the index, which a search lists first."""
+    if page == "docs/glossary":
+        title, *sections = source[0].split("\n## ")
+        for at, section in enumerate(sections):
+            cells = re.findall(r"^\| (.+?) \|.*\n(?!\|-)", section, re.MULTILINE)
+            terms = [term.strip(" `") for cell in cells for term in re.findall(r"[^(),]*[^(), ]", cell)]
+            entries = "".join(f"!single: {term}\n" for term in terms)
+            sections[at] = section.replace(
+                "\n", f"\n\n```{{eval-rst}}\n.. index::\n{indent(entries, '   ')}```\n", 1
+            )
+        source[0] = "\n## ".join([title, *sections])
+
+
 def setup(app: Sphinx) -> None:
+    app.add_search_language(Search)
+    app.connect("source-read", index_glossary)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
     app.connect("source-read", add_commands)
     app.connect("source-read", add_navigation)

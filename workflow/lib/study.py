@@ -11,7 +11,7 @@ from sources import code, sounds
 from stages import Plan, Share, Stage, Values, Wildcards, picked
 
 from earmark._support.resources import PROJECT
-from earmark._support.sources import content
+from earmark._support.sources import content, libraries
 from earmark._support.yaml_files import read_yaml
 from earmark.config import load_config, validated
 from earmark.errors import EarmarkError
@@ -145,7 +145,14 @@ class Study:
         sources = [(installed() | self.config.models)[model] for model in models]
         shipped = [file_of(source).with_name("weights.json") for source in sources]
         unseen = training.shipped_files().values() if training.MODEL in models else ()
-        return code(script, *sources) + (content(*shipped, *unseen) if weights else "")
+        theirs = [
+            file_of(source)
+            for model, source in zip(models, sources, strict=True)
+            if model in self.users_models
+        ]
+        # An upgrade of what a user's model imports reruns it, so that the report's versions are true.
+        packages = str(libraries(*theirs)) if theirs else ""
+        return code(script, *sources) + packages + (content(*shipped, *unseen) if weights else "")
 
     def weights(self, *models: str, values: Values | None = None) -> dict[str, str]:
         """The weights that the study makes for some models, as a rule's inputs by the model's name."""

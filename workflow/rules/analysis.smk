@@ -77,6 +77,7 @@ rule conditions:
         scores="results/tables/scores.csv",
     output:
         conditions="results/tables/conditions.csv",
+        ranking="results/tables/ranking.csv",
         figures=expand("results/figures/{name}.csv", name=comparison_figures),
     log:
         "results/logs/conditions.log",
@@ -89,6 +90,7 @@ rule conditions:
         runtime=5,
     params:
         factors={name: STUDY.experiments[name].factors for name in STUDY.one_clip},
+        own=list(STUDY.config.experiments),
         config=STUDY.settings("analysis"),
         code=code("conditions.py"),
     script:

@@ -11,7 +11,7 @@ for part, (names, module, category) in STUDY.figures.items():
                 caption="../report/figure.rst",
                 category=category,
             ),
-            expand("results/figures/{name}.pdf", name=names),
+            expand("results/figures/{name}.{kind}", name=names, kind=["pdf", "svg"]),
         log:
             f"results/logs/draw_{part}.log",
         benchmark:
@@ -38,7 +38,9 @@ rule report_page:
         guarded=STUDY.guarded,
         stimuli=expand("results/stimuli/published/{experiment}", experiment=STUDY.one_clip),
     output:
-        report("results/report.html", caption="../report/report.rst", category="Report"),
+        page=report("results/report.html", caption="../report/report.rst", category="Report"),
+        methods="results/methods.txt",
+        versions="results/tables/versions.csv",
     log:
         "results/logs/report.log",
     benchmark:
@@ -51,6 +53,7 @@ rule report_page:
     params:
         config=STUDY.plan.study,
         models=STUDY.models,
+        users_models=STUDY.users_models,
         reference=str(REFERENCE / "metrics.csv"),
         files=content(PACKAGE / "study" / "report" / "sections", REFERENCE / "metrics.csv"),
         code=STUDY.model_code("report.py", *STUDY.models),

@@ -11,5 +11,5 @@ with style():
     for path in map(Path, snakemake.input):
         # One function draws all the figures that are called NAME-something.
         figure = getattr(module, path.stem.partition("-")[0])(read_result(path))
-        for suffix in (".png", ".pdf"):
+        for suffix in (".png", ".pdf", ".svg"):
             save_figure(figure, path.with_suffix(suffix))

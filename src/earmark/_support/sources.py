@@ -4,7 +4,7 @@ import ast
 import hashlib
 import importlib.util
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -31,6 +31,20 @@ def imported(*starts: Path) -> set[Path]:
     return {file for file, _ in found}
 
 
+def libraries(*starts: Path) -> dict[str, str]:
+    """The version of each installed package that a user's files import, directly or through their own."""
+    files = [file for file in imported(*starts) if not file.is_relative_to(PACKAGE)]
+    return versions(module for file in files for level, module in _named(file) if not level)
+
+
+def versions(modules: Iterable[str]) -> dict[str, str]:
+    """The installed packages that hold these modules, with their versions."""
+    from importlib.metadata import version  # slow, and seldom needed
+
+    names = {name for module in modules for name in _packages().get(module.split(".")[0], ())}
+    return {name: version(name) for name in sorted(names, key=str.lower)}
+
+
 def content(*paths: Path) -> str:
     """Digest files, and the files within folders."""
     files = [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
@@ -43,13 +57,23 @@ def _digest(file: Path) -> bytes:
 
 
 @cache
+def _packages() -> Mapping[str, list[str]]:
+    from importlib.metadata import packages_distributions
+
+    return packages_distributions()
+
+
+def _named(file: Path) -> set[tuple[int, str]]:
+    try:
+        return set(_modules(ast.parse(file.read_bytes()).body))
+    except (SyntaxError, ValueError):  # if the file is ever imported, Python will say what is wrong
+        return set()
+
+
+@cache
 def _imports(file: Path, home: Path) -> list[Path]:
     """`home` is the folder of the script or model that leads here, whose modules are known by name alone."""
-    text = file.read_bytes()
-    try:
-        named = set(_modules(ast.parse(text).body))
-    except (SyntaxError, ValueError):  # if the file is ever imported, Python will say what is wrong
-        return []
+    text, named = file.read_bytes(), _named(file)
     modules = {module for level, module in named if not level}
     by_name: list[Path] = []
     if "earmark" in modules:  # which loads its functions on first use, and they their models by name

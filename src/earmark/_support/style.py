@@ -26,7 +26,10 @@ _RC: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "savefig.dpi": 200,
     "pdf.fonttype": 42,
+    "svg.fonttype": "none",  # text stays text, to be edited
+    "svg.hashsalt": "earmark",  # or else its ids are random
 }
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 def style() -> AbstractContextManager[None]:
@@ -44,5 +47,5 @@ def save_figure(figure: Figure, path: str | Path) -> None:
     # Drawn in memory, because the PDF writer buries a full disk under errors of its own.
     drawing = io.BytesIO()
     # Without a date, the same data gives the same file.
-    figure.savefig(drawing, format=kind, metadata={"CreationDate": None} if kind == "pdf" else None)
+    figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
     Path(path).write_bytes(drawing.getbuffer())

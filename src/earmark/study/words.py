@@ -5,11 +5,11 @@ import re
 _METRICS = {
     "dprime_tuned": "d′, threshold tuned on the trials",
     "dprime_chance": "tuned d′ of shuffled scores",
-    "dprime_cv": "d′, cross-validated",
+    "dprime_cv": "d′, held-out trials",
     "dprime_unseen": "d′, sounds unseen",
     "dprime_buildup": "build-up of d′",
     "auc": "AUC",
-    "auc_cv": "AUC, cross-validated",
+    "auc_cv": "AUC, held-out trials",
     "auc_unseen": "AUC, sounds unseen",
     "auc_over_paper": "AUC less that of the paper's model",
     "peak_in_event": "share of peaks inside the event",

@@ -29,9 +29,16 @@ def folder(tmp_path, request):
 def test_a_plain_event_is_found_by_all_but_a_deaf_model(folder):
     specs = {"adaptive": ModelSpec.of("adaptive", None), "deaf": ModelSpec.of(deaf, None)}
     table = benchmark(folder, specs).set_index("model")
-    assert table.loc["adaptive"].tolist() == [1, 1, 1, 1, 0]
-    assert table.loc["deaf"].tolist() == [1, 0.5, 0, 0, 0]
+    np.testing.assert_equal(table.loc["adaptive"].tolist(), [1, 1, 1, 1, 0, 0, np.nan])
+    np.testing.assert_equal(table.loc["deaf"].tolist(), [1, 0.5, 0, 0, 0, 0, np.nan])
     assert table.loc["PCEN", ["auc", "peak_in_event"]].tolist() == [1, 1]
+
+
+def test_the_unseen_figures_are_those_of_a_folder_without_fold_1(folder):
+    for name, clip in {"2-5-A-0.wav": scene([2], 5, RATE) - RAIN, "2-6-A-10.wav": RAIN[::-1]}.items():
+        save(folder / "fold2" / name, clip, RATE)
+    both, alone = (benchmark(each, {}).iloc[0] for each in (folder, folder / "fold2"))
+    assert (both["backgrounds"], both["unseen_backgrounds"], both["unseen_auc"]) == (2, 1, alone["auc"])
 
 
 def test_a_test_scene_is_its_control_and_half_a_second_at_the_stated_level(folder):

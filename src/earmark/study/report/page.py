@@ -14,6 +14,7 @@ from markupsafe import Markup
 
 from earmark.study.experiments.registry import title_of
 from earmark.study.experiments.trial_table import factor_name
+from earmark.study.report.advice import for_detection, for_people
 from earmark.study.report.conclusions import conclusions
 from earmark.study.results import read_result
 from earmark.study.salience.figure_data import headlines
@@ -23,7 +24,7 @@ from earmark.study.words import listed, model_words, words
 TEMPLATES = Path(__file__).parent / "sections"
 
 
-def render_report(figures: Sequence[str], tables: Sequence[str], **context: Any) -> str:
+def report_templates(figures: Sequence[str], tables: Sequence[str], **context: Any) -> jinja2.Environment:
     """`figures` are PNG files and `tables` CSV files; the templates ask for them by name."""
     pictures, sheets = ({Path(path).stem: Path(path) for path in paths} for paths in (figures, tables))
     numbers = count(1)
@@ -31,19 +32,27 @@ def render_report(figures: Sequence[str], tables: Sequence[str], **context: Any)
     def figure(name: str, caption: str, alt: str) -> Markup:
         """`caption` says how to read the figure, and `alt` what it looks like."""
         html = (
-            '<figure id="{}"><div class="picture" tabindex="0"><img src="{}" alt="{}"></div>'
-            "<figcaption><b>Figure {}.</b> {}</figcaption></figure>"
+            '<figure id="{0}"><label class="picture" for="enlarge-{0}"><img src="{1}" alt="{2}"></label>'
+            '<figcaption><label class="enlarge"><input type="checkbox" id="enlarge-{0}"> Enlarge</label> '
+            "<b>Figure {3}.</b> {4}</figcaption></figure>"
         )
         source = data_url(pictures[name].read_bytes(), "image/png")
         return Markup(html).format(name, source, alt, next(numbers), caption)
 
-    templates = environment(TEMPLATES, autoescape=True)
-    templates.globals.update(context, figure=figure, table=cache(lambda name: read_result(sheets[name])))
-    templates.globals.update(has=lambda name: name in sheets or name in pictures, as_yaml=_as_yaml)
+    @cache
+    def table(name: str) -> pd.DataFrame:
+        return read_result(sheets[name])
+
+    def has(name: str) -> bool:
+        """Whether the study made this figure, or this table with any rows."""
+        return not table(name).empty if name in sheets else name in pictures
+
+    templates = environment(TEMPLATES, autoescape=jinja2.select_autoescape(["html.j2"]))
+    shared = (by_experiment, by_measure, figure, for_detection, for_people, has, model_looks, show, table)
     templates.globals.update(
-        show=show, by_experiment=by_experiment, by_measure=by_measure, model_looks=model_looks
+        {function.__name__: function for function in shared}, as_yaml=_as_yaml, **context
     )
-    return templates.get_template("report.html.j2").render()
+    return templates
 
 
 def environment(folder: Path, **options: Any) -> jinja2.Environment:
@@ -51,8 +60,9 @@ def environment(folder: Path, **options: Any) -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folder), undefined=jinja2.StrictUndefined, **options
     )
-    shared = (conclusions, factor_name, headlines, listed, model_words, number, title_of, words)
+    shared = (conclusions, factor_name, headlines, interval, listed, model_words, number, title_of, words)
     templates.globals.update({function.__name__: function for function in shared})
+    templates.filters["title_of"] = title_of
     return templates
 
 
@@ -60,8 +70,21 @@ def number(value: float, style: str = ".3g") -> str:
     return "" if pd.isna(value) else f"{value:{style}}".replace("-", "−")
 
 
+def interval(value: float, low: float, high: float, style: str = ".2f") -> str:
+    bounds = "" if pd.isna(low) else f" ({number(low, style)}\xa0to\xa0{number(high, style)})"
+    return number(value, style) + bounds
+
+
 def show(table: pd.DataFrame) -> Markup:
-    """A table whose headings are in words. Its index is shown if it has names."""
+    """A table whose headings are in words. Its index is shown if it has names.
+
+    One column names the rows, and stays in view when the table scrolls. So an outer index makes a table each.
+    """
+    if table.index.nlevels > 1:
+        return Markup("").join(
+            Markup('<p class="title">{}</p>').format(name) + show(rows.droplevel(0))
+            for name, rows in table.groupby(level=0, sort=False)
+        )
     table = table.rename(columns=words)
     html = table.to_html(
         index=any(table.index.names),
@@ -84,8 +107,8 @@ def by_experiment(metrics: pd.DataFrame, labels: Mapping[str, str] | Sequence[st
         measure=pd.Categorical(rows["metric"].map(labels), list(labels.values())),
         model=pd.Categorical(models, list(dict.fromkeys(models))),
         cell=[
-            f"{row.value:.2f}{mark} ({row.ci_low:.2f}\xa0to\xa0{row.ci_high:.2f})".replace("-", "−")
-            for row, mark in zip(rows.itertuples(), marks, strict=True)
+            interval(*values) + mark
+            for values, mark in zip(rows[["value", "ci_low", "ci_high"]].to_numpy(), marks, strict=True)
         ],
     )
     table = cells.pivot(index=["measure", "model"], columns="experiment", values="cell")

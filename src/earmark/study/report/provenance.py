@@ -4,27 +4,19 @@ import os
 import platform
 import shutil
 import subprocess
+import sys
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
 import pandas as pd
 
-from earmark._support.resources import PROJECT
+from earmark._support.resources import PACKAGE, PROJECT
+from earmark._support.sources import content, imported, libraries, versions
+from earmark.registry import file_of
 
-_PACKAGES = [
-    "earmark",
-    "snakemake",
-    "numpy",
-    "scipy",
-    "numba",
-    "pandas",
-    "xarray",
-    "zarr",
-    "scikit-learn",
-    "av",
-    "soxr",
-]
+# What other jobs use, and the report's own may never load.
+_ELSEWHERE = ("earmark", "snakemake", "numba", "scipy", "xarray", "zarr", "sklearn", "av", "soxr")
 
 
 def provenance() -> dict[str, str]:
@@ -33,8 +25,21 @@ def provenance() -> dict[str, str]:
         "Commit": _commit(),
         "Machine": f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores",
         "Python": platform.python_version(),
-        "Packages": ", ".join(f"{name} {version(name)}" for name in _PACKAGES),
     }
+
+
+def version_table(sources: Mapping[str, str]) -> pd.DataFrame:
+    """Return `imported_by, name, version`: what the user's models import, then all that this job has loaded.
+
+    Call it once the models have run. The version of a file of the user's is a digest of its content.
+    """
+    found = {}
+    for model, source in sources.items():
+        own = sorted(file for file in imported(file_of(source)) if not file.is_relative_to(PACKAGE))
+        found[model] = libraries(file_of(source)) | {str(file): content(file) for file in own}
+    found["the study"] = versions([*_ELSEWHERE, *sys.modules])
+    rows = [(user, *item) for user, items in found.items() for item in items.items()]
+    return pd.DataFrame(rows, columns=["imported_by", "name", "version"])
 
 
 def run_times(folder: Path) -> pd.DataFrame:

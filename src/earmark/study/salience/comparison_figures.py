@@ -46,7 +46,7 @@ def experiment(table: pd.DataFrame) -> Figure:
     panels = figure.subplots(1, 3, width_ratios=[1.2, 1, 1])
     roc_curves(panels[0], curves, looks)
     panels[0].set(xlabel="False-alarm rate", ylabel="Hit rate", anchor="N")
-    shown = {"auc": ("AUC", 0.5), "dprime_cv": ("d′, cross-validated", 0)}
+    shown = {"auc": ("AUC", 0.5), "dprime_cv": ("d′, held-out trials", 0)}
     for axes, (metric, (label, chance)) in zip(panels[1:], shown.items(), strict=True):
         rows = measured[(measured["metric"] == metric) & labels.isin(levels)]
         axes.axvline(chance, color=GREY, linewidth=0.5)

@@ -6,6 +6,7 @@ import pandas as pd
 from earmark.study.experiments.registry import POOLED
 from earmark.study.salience.conditions import CROSSED
 from earmark.study.salience.metrics import reported
+from earmark.study.stats.sample import Sample
 from earmark.study.stats.settings import AnalysisSettings
 from earmark.study.stats.signal_detection import roc
 
@@ -39,14 +40,18 @@ def headlines(metrics: pd.DataFrame) -> pd.DataFrame:
     return rows[(rows["trials"] == "evaluation") == evaluated].sort_values("trials", kind="stable")
 
 
-def experiment_table(experiment: str, scores: pd.DataFrame, conditions: pd.DataFrame) -> pd.DataFrame:
-    """One experiment's ROC curves, and its measures at each level of each factor."""
+def experiment_table(
+    experiment: str, scores: pd.DataFrame, conditions: pd.DataFrame, settings: AnalysisSettings
+) -> pd.DataFrame:
+    """One experiment's ROC curves, and its measures at each level of each factor, on held-out trials."""
     scores, conditions = (
         table[(table["experiment"] == experiment) & (table["weights"] != "per_experiment")]
         for table in (scores, conditions)
     )
     single = conditions[~conditions["factor"].str.contains(CROSSED)]
-    return pd.concat([single, _curves(scores[scores["fit"] == "all"]).assign(metric="roc")])
+    samples = (Sample(rows, settings) for _, rows in scores.groupby("model", sort=False))
+    held_out = pd.concat(each.trials.assign(score=each.held_out_scores()) for each in samples)
+    return pd.concat([single, _curves(held_out).assign(metric="roc")])
 
 
 def _curves(scores: pd.DataFrame) -> pd.DataFrame:

@@ -28,14 +28,25 @@ _ONSETS_S = (1, 4.2)
 _STEADY = 0.15  # the least RMS of a background's quarter seconds, against the greatest
 _RMS = 0.05
 _SEED = 0
+_TUNED_ON = "1-"  # a clip's name begins with its fold
 
 
 def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec]) -> pd.DataFrame:
-    """Return the figures of each model, and then of PCEN, on the scenes that `folder`'s clips make."""
+    """Return the figures of each model, and then of PCEN, on the scenes that `folder`'s clips make.
+
+    `unseen_auc` is for scenes made without the fold on which the default model's settings were chosen.
+    """
     pcen.require_librosa()
+    every, unseen = (
+        _measured(scenes(Path(folder).expanduser(), unseen=each), specs) for each in (False, True)
+    )
+    return every.assign(unseen_backgrounds=unseen["backgrounds"], unseen_auc=unseen["auc"])
+
+
+def _measured(sounds: Iterator[tuple[np.ndarray, float]], specs: Mapping[str, ModelSpec]) -> pd.DataFrame:
     models = {name: spec.build() for name, spec in specs.items()}
     trials: dict[str, list[LabelledCurve]] = {name: [] for name in (*specs, pcen.NAME)}
-    for sound, onset_s in scenes(Path(folder).expanduser()):
+    for sound, onset_s in sounds:
         spans = np.array([] if np.isnan(onset_s) else [onset_s, onset_s + _EVENT_S + _GRACE_S]).reshape(-1, 2)
         for name, model in models.items():
             curve = run(specs[name].build, sound, RATE).salience
@@ -47,13 +58,17 @@ def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec]) -> pd.DataFram
     return pd.DataFrame({"model": name, **trial_measures(own)} for name, own in trials.items())
 
 
-def scenes(folder: Path) -> Iterator[tuple[np.ndarray, float]]:
+def scenes(folder: Path, *, unseen: bool = False) -> Iterator[tuple[np.ndarray, float]]:
     """Yield each scene's samples at `RATE`, and its event's onset in seconds, which is NaN in a control."""
-    excerpts = map(_loudest, _clips(folder, _EVENTS))
+    excerpts = map(_loudest, _clips(folder, _EVENTS, unseen))
     events = [_faded(each) for each in excerpts if len(each) == _EVENT_S * RATE and each.std()]
-    whole = (np.pad(clip, (0, _SCENE_S * RATE))[: _SCENE_S * RATE] for clip in _clips(folder, _BACKGROUNDS))
+    whole = (
+        np.pad(clip, (0, _SCENE_S * RATE))[: _SCENE_S * RATE] for clip in _clips(folder, _BACKGROUNDS, unseen)
+    )
     backgrounds = [_RMS / clip.std() * clip for clip in whole if _is_steady(clip)]
     if not (events and backgrounds):
+        if unseen:
+            return
         lacking = "a steady background" if events else "an event, such as '001 - Dog bark/1-100032-A.ogg'"
         raise EarmarkError(f"{folder}: found no clips of ESC-10 with {lacking}")
     rng = np.random.default_rng(_SEED)
@@ -66,9 +81,10 @@ def scenes(folder: Path) -> Iterator[tuple[np.ndarray, float]]:
             yield sound, onset_s
 
 
-def _clips(folder: Path, classes: Mapping[str, int]) -> Iterator[np.ndarray]:
+def _clips(folder: Path, classes: Mapping[str, int], unseen: bool) -> Iterator[np.ndarray]:
     """Class by class and then by name, so that every layout of the same clips gives the same scenes."""
     paths = sorted(folder.rglob("*"), key=lambda path: path.name)
+    paths = [path for path in paths if not (unseen and path.name.startswith(_TUNED_ON))]
     named = [(path, name["number"]) for path in paths if (name := _NAME.fullmatch(path.name))]
     for word, wanted in classes.items():
         for path, number in named:
