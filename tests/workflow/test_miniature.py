@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
@@ -30,7 +31,9 @@ class Project:
             shutil.copytree(PROJECT / name, folder / name)
         for name in ("Snakefile", "README.md"):
             shutil.copy(PROJECT / name, folder)
-        (folder / "mine.py").write_text("def peak(samples, rate):\n    return abs(samples)\n")
+        (folder / "mine.py").write_text(
+            "import numpy as np\n\ndef peak(samples, rate):\n    return np.abs(samples)\n"
+        )
         rows = ["file,is_test,onset_s,offset_s,side"]
         for number in range(8):
             save(folder / f"{number}.wav", scene([3] * (number % 2), 4, seed=number))
@@ -121,7 +124,7 @@ def test_the_order_of_the_rule_files_does_not_matter(project):
 
 def test_a_failing_model_is_named_on_the_console_and_in_its_log(project):
     target = "results/scores/peak/published/beeps.csv"
-    with project.edited("mine.py", "abs(samples)", "samples"):
+    with project.edited("mine.py", "np.abs(samples)", "samples"):
         printed = project.run(target, at="failing", fails=True)
     assert "model peak: salience is 0 or more" in printed and "Traceback" not in printed
     assert "0 or more" in (project.folder / "failing/results/logs/score_peak_published_beeps.log").read_text()
@@ -143,10 +146,18 @@ def test_a_copy_that_imports_the_original_is_refused(project):
 def test_every_figure_has_its_data_and_every_claim_a_verdict(project):
     figures = list((project.folder / "results/figures").glob("*.png"))
     assert len(figures) > 15
-    assert all(each.with_suffix(suffix).stat().st_size for each in figures for suffix in (".pdf", ".csv"))
+    assert all(
+        each.with_suffix(suffix).stat().st_size for each in figures for suffix in (".pdf", ".svg", ".csv")
+    )
     claims = project.table("tables/replication.csv")
     assert set(claims.verdict) <= set(VERDICTS)
     assert claims.calibrated.any() and claims.claim.is_unique
+
+
+def test_the_methods_follow_the_settings_that_ran(project):
+    methods = (project.folder / "results/methods.txt").read_text("utf-8")
+    assert "from 50 resamples" in methods and "beeps (4 test trials, 4 controls)" in methods
+    assert f"The model peak used numpy {np.__version__}." in methods
 
 
 def test_the_report_works_offline_in_a_browser(project, tmp_path):
@@ -160,6 +171,7 @@ def test_the_report_works_offline_in_a_browser(project, tmp_path):
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert len(widths) == len(list((project.folder / "results/figures").glob("*.png")))
         assert all(widths)
+        assert re.search(r"detect the events in your trials, use \w+, because", page.inner_text("#answer"))
         assert page.locator("h2").first.inner_text() == "What your change did"
         assert page.evaluate("[...document.images].every(image => image.alt.length > 30)")
         assert "side <b>1" in page.locator("#experiments").text_content()
@@ -169,16 +181,28 @@ def test_the_report_works_offline_in_a_browser(project, tmp_path):
         page.wait_for_function("document.querySelector('.trial audio').currentTime > 2.6")
         page.locator(".trial").nth(1).locator("svg").first.click()
         page.wait_for_function("document.querySelector('.trial audio').paused")
+        page.evaluate("document.querySelector('.trial audio').currentTime = 0")
+        page.wait_for_selector('.trial .cursor[transform="translate(0)"]', state="attached")
 
         failed = page.locator('[data-verdict="not reproduced"]')
         page.get_by_label("not reproduced").uncheck()
         assert not failed.first.is_visible()
+        page.goto("about:blank")
+        page.go_back()
+        failed.first.wait_for(state="hidden")
+        assert not page.get_by_label("not reproduced").is_checked()
         page.locator(f'a[href="#{failed.first.get_attribute("id")}"]').evaluate("link => link.click()")
         assert failed.first.is_visible()
         assert not page.locator('[data-verdict="needs listeners"]').first.is_visible()
 
         page.set_viewport_size({"width": 375, "height": 700})
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+        assert page.evaluate(
+            "[...document.images].every(image => image.getBoundingClientRect().right <= 375)"
+        )
+        wide = page.locator("#detection .table.scrolls").first
+        wide.evaluate("table => table.scrollLeft = 1000")
+        assert wide.locator("tbody th").first.bounding_box()["x"] > 0
         assert not faults
 
 

@@ -29,7 +29,7 @@ def test_each_publication_is_judged_on_its_own_claims(verdicts, answer):
     assert [(each.publication, each.answer, sum(each.tally.values())) for each in found] == [
         ("Kaya & Elhilali 2014", answer, len(verdicts)),
         ("Wrigley & Brown 2001", "It replicates", 1),
-        ("Rankin, Sussman & Rinzel 2015", "The oscillators do not match it", 1),
+        ("Rankin, Sussman & Rinzel 2015", "The oscillators do not match its listeners", 1),
     ]
 
 

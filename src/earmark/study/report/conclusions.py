@@ -17,10 +17,13 @@ from earmark.study.stats.verdicts import (
 _REPLICATED = ("Kaya & Elhilali 2014", "Wrigley & Brown 2001")
 # The other publications are about listeners. If the oscillators fail there, the fault is not the study's.
 _ANSWERS = {
-    "tuned": ("It holds mainly where we tuned it to", "The oscillators match it only where we tuned them to"),
-    "none": ("It does not replicate", "The oscillators do not match it"),
-    "some": ("It replicates in part", "The oscillators match it in part"),
-    "all": ("It replicates", "The oscillators match it"),
+    "tuned": (
+        "It holds mainly where we tuned it to",
+        "The oscillators match its listeners only where tuned to",
+    ),
+    "none": ("It does not replicate", "The oscillators do not match its listeners"),
+    "some": ("It replicates in part", "The oscillators match its listeners in part"),
+    "all": ("It replicates", "The oscillators match its listeners"),
 }
 
 
