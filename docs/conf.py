@@ -93,6 +93,7 @@ def index_glossary(_: Sphinx, page: str, source: list[str]) -> None:
         for at, section in enumerate(sections):
             cells = re.findall(r"^\| (.+?) \|.*\n(?!\|-)", section, re.MULTILINE)
             terms = [term.strip(" `") for cell in cells for term in re.findall(r"[^(),]*[^(), ]", cell)]
+            terms += ["d'", "d\u2019", "d prime", "dprime"] if "d′" in terms else []
             entries = "".join(f"!single: {term}\n" for term in terms)
             sections[at] = section.replace(
                 "\n", f"\n\n```{{eval-rst}}\n.. index::\n{indent(entries, '   ')}```\n", 1

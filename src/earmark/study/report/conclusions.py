@@ -19,7 +19,7 @@ _REPLICATED = ("Kaya & Elhilali 2014", "Wrigley & Brown 2001")
 _ANSWERS = {
     "tuned": (
         "It holds mainly where we tuned it to",
-        "The oscillators match its listeners only where tuned to",
+        "The oscillators match its listeners only by tuning",
     ),
     "none": ("It does not replicate", "The oscillators do not match its listeners"),
     "some": ("It replicates in part", "The oscillators match its listeners in part"),
