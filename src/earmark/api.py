@@ -9,15 +9,16 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from earmark._support.memory import Buffer
 from earmark.audio.blocks import Blocks, SoundLike, opened
 from earmark.audio.conditioning import as_frames
 from earmark.audio.gaps import Gap
 from earmark.config import Changes
+from earmark.events.compact import COMPACT_FRAME, compact_frames
+from earmark.events.criteria import EventCriteria
 from earmark.events.curves import CurveResampler, require_curve_rate
-from earmark.events.moments import MOMENT, Buffer, moments
 from earmark.events.picker import Event, EventPicker, event_table
 from earmark.events.results import attach_source
-from earmark.events.rules import Rules
 from earmark.models.base import Frames
 from earmark.models.excerpt import Excerpt
 from earmark.models.runner import Runner
@@ -165,8 +166,10 @@ class Stream:
         audio = Blocks(rate, channels, gaps=() if gaps is None else gaps, name=name or "")
         self._runner = spec.runner(audio, Excerpt.of(band, skip), point_above=name is not None)
         heard_by = self._runner.model
-        rules = Rules(threshold, None, min_gap_s, min_length_s).with_default_gap(heard_by.min_gap_s)
-        self._picker = EventPicker(rules, heard_by.features, heard_by.step_s, heard_by.threshold)
+        criteria = EventCriteria(threshold, None, min_gap_s, min_length_s).with_default_gap(
+            heard_by.min_gap_s
+        )
+        self._picker = EventPicker(criteria, heard_by.features, heard_by.step_s, heard_by.threshold)
         self._ended: list[Event] = []
         self._frames_out = self._filled = 0
         self.attrs = spec.describe(heard_by) | {"threshold": self._picker.threshold}
@@ -203,7 +206,7 @@ class Stream:
         # Making a Dataset takes longer than hearing a small block. Copying or slicing one does not.
         if not (count := len(frames.salience)):
             return self._nothing.copy()
-        self._ended += self._picker.push(moments(*frames[:3]))
+        self._ended += self._picker.push(compact_frames(*frames[:3]))
         if self._filled + count > len(self._arrays[0]):
             self._make_room(max(count, _ROOM_FRAMES))
         rows = slice(self._filled, self._filled + count)
@@ -224,13 +227,13 @@ def _whole(spec: ModelSpec, runner: Runner, rate: float | None) -> xr.Dataset:
     model = runner.model
     resampler = CurveResampler(model.step_s, rate, len(model.features))
     curve, share, band = Buffer(np.float32), Buffer(np.float32, len(model.features)), Buffer(np.float32, 2)
-    source = Buffer(MOMENT)
+    source = Buffer(COMPACT_FRAME)
     for _, frames in runner:
         resampled = resampler.push(frames.salience, frames.share, runner.duration_s)
         for buffer, rows in zip((curve, share, band), (*resampled, frames.band_hz), strict=True):
             buffer.add(rows)
         if rate is not None:
-            source.add(moments(*frames[:3]))
+            source.add(compact_frames(*frames[:3]))
     attrs = spec.describe(model) | {"step_s": resampler.step_s, "duration_s": runner.duration_s}
     if rate is None:
         return _dataset(curve.array(), share.array(), band.array(), model.features, attrs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from earmark._support.guard import Guard, Paths
+from earmark._support.output_check import OutputCheck, Paths
 from earmark._support.outputs import is_own, output, superseding
 from earmark._support.pool import as_finished
 from earmark.audio.clock import start_time
@@ -17,9 +17,9 @@ from earmark.audio.pipes import readable
 from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.events.analysis import Analysis
+from earmark.events.criteria import CLIP_MARGIN_S
 from earmark.events.event_clips import clip_name, write_clips
-from earmark.events.found import Found
-from earmark.events.rules import CLIP_MARGIN_S
+from earmark.events.event_list import EventList
 
 
 @dataclass(frozen=True)
@@ -58,20 +58,22 @@ class Detection:
 
     def run(
         self, recordings: Sequence[Recording], jobs: int | None, inputs: Paths, outputs: Sequence[Path]
-    ) -> Iterator[tuple[Recording, Found]]:
+    ) -> Iterator[tuple[Recording, EventList]]:
         """Yield each recording's events once its files are written. `inputs` and `outputs` are the caller's.
 
         An output that cannot be written, or that would replace an input, is refused before any work.
         """
-        guard = Guard([*inputs, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)])
+        check = OutputCheck(
+            [*inputs, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
+        )
         own = [
             each.output(path) for each in recordings for path in (self.curve, self.plot, self.html) if path
         ]
         own += [self.clips / "NAME_START.wav"] if self.clips else []
-        guard([*own, *outputs])
-        return as_finished(partial(self.detect, guard), recordings, jobs, {path.parent for path in own})
+        check([*own, *outputs])
+        return as_finished(partial(self.detect, check), recordings, jobs, {path.parent for path in own})
 
-    def detect(self, guard: Guard, recording: Recording, report: Report) -> Found:
+    def detect(self, check: OutputCheck, recording: Recording, report: Report) -> EventList:
         with readable(recording.path, again=bool(self.html or self.clips)) as path:
             reader = partial(AudioReader, path, name=recording.name, report=report)
             with reader() as audio:
@@ -80,7 +82,7 @@ class Detection:
                     audio, recording.name, curve=curve, pictured=bool(self.plot or self.html)
                 )
             if self.clips:
-                self._cut(self.clips, guard, recording, reader, result.found, result.speed)
+                self._cut(self.clips, check, recording, reader, result.found, result.speed)
             if result.picture and self.plot:
                 from earmark.events.plot import save_plot  # each of these takes long to load
 
@@ -91,17 +93,17 @@ class Detection:
 
                 with reader() as audio:
                     write_single(
-                        recording.output(self.html), result.picture, audio, result.rules, recording.path
+                        recording.output(self.html), result.picture, audio, result.criteria, recording.path
                     )
         return result.found
 
     def _cut(
         self,
         folder: Path,
-        guard: Guard,
+        check: OutputCheck,
         recording: Recording,
         reader: Callable[[], AudioReader],
-        found: Found,
+        found: EventList,
         speed: float,
     ) -> None:
         began = start_time(recording.path)
@@ -109,7 +111,7 @@ class Detection:
             folder / clip_name(recording.stem, event.start_s, found.duration_s, began, speed): event[:2]
             for event in found.events
         }
-        guard(spans_s)
+        check(spans_s)
         # An earlier stream's clips are of another sound, which cannot be cut again.
         is_file = recording.path != STDIN and Path(recording.path).is_file()
         with superseding(folder, recording.path, spans_s) if is_file else nullcontext(), reader() as audio:

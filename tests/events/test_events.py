@@ -7,10 +7,10 @@ from scipy.signal import chirp
 
 from earmark import salience
 from earmark.errors import EarmarkError
-from earmark.events.moments import moments
+from earmark.events.compact import compact_frames
+from earmark.events.criteria import EventCriteria
 from earmark.events.picker import EventPicker
 from earmark.events.results import events
-from earmark.events.rules import Rules
 
 CURVES = st.lists(st.sampled_from([0, 0, 0, 0.5, 0.7, 2, 3]), min_size=1, max_size=80)
 
@@ -82,8 +82,8 @@ def test_any_blocks_give_the_events_of_a_plain_loop(curve, cuts, gap, length):
             spans.append([frame, frame + 1])
     expected = [(a, b, a + np.argmax(curve[a:b])) for a, b in spans if b - a >= length]
 
-    picker = EventPicker(Rules(None, None, gap, length), ["only"], 1, 1)
-    rows = moments(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
+    picker = EventPicker(EventCriteria(None, None, gap, length), ["only"], 1, 1)
+    rows = compact_frames(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
     found = [event for block in np.split(rows, sorted(cuts)) for event in picker.push(block)]
     assert [event[:3] for event in found + picker.finish()] == expected
 
@@ -101,16 +101,16 @@ def test_the_top_hold_the_highest_peak_and_keep_apart(curve, top):
 def test_without_a_threshold_the_recording_sets_one(block):
     curve = np.random.default_rng(0).uniform(0, 1, 1000)
     curve[[200, 700]] = 5, 4
-    rows = moments(curve, np.ones((1000, 1)), np.zeros((1000, 2)))
-    picker = EventPicker(Rules(), ["own"], 0.01, np.nan)
+    rows = compact_frames(curve, np.ones((1000, 1)), np.zeros((1000, 2)))
+    picker = EventPicker(EventCriteria(), ["own"], 0.01, np.nan)
     assert not any(picker.push(rows[start : start + block]) for start in range(0, 1000, block))
     assert [event.peak_s for event in picker.finish()] == [2, 7]
     assert picker.threshold == pytest.approx(curve.mean() + 3 * curve.std())
 
 
 def picked(curve, cuts=(), rules=None, **options):
-    picker = EventPicker(rules or Rules(min_gap_s=3), ["only"], 1, 1, **options)
-    rows = moments(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
+    picker = EventPicker(rules or EventCriteria(min_gap_s=3), ["only"], 1, 1, **options)
+    rows = compact_frames(np.array(curve), np.ones((len(curve), 1)), np.zeros((len(curve), 2)))
     found = [event for block in np.split(rows, sorted(cuts)) for event in picker.push(block)]
     return [event[:2] for event in found + picker.finish()]
 
@@ -129,13 +129,18 @@ def test_a_call_has_the_same_edges_however_it_is_asked_for(curve, cuts):
     assert more == picked(curve, floor=0.4, spacing_s=2)
     for side in (0, 1):
         assert {span[side] for span in plain} <= {span[side] for span in more}
-    assert picked(curve, cuts, floor=0.4) == picked(curve + [0] * 81, rules=Rules(top=80, min_gap_s=3))
+    assert picked(curve, cuts, floor=0.4) == picked(
+        curve + [0] * 81, rules=EventCriteria(top=80, min_gap_s=3)
+    )
 
 
 def test_an_endless_chorus_is_handed_out_as_it_goes():
     curve = np.random.default_rng(0).uniform(1.5, 3, 20_000)
-    picker = EventPicker(Rules(), ["only"], 1, 1, spacing_s=40)
-    assert picker.push(moments(curve, np.ones((len(curve), 1)), np.zeros((len(curve), 2))))[-1].end_s > 17_000
+    picker = EventPicker(EventCriteria(), ["only"], 1, 1, spacing_s=40)
+    assert (
+        picker.push(compact_frames(curve, np.ones((len(curve), 1)), np.zeros((len(curve), 2))))[-1].end_s
+        > 17_000
+    )
     assert picked(curve, range(0, len(curve), 777), spacing_s=40) == picked(curve, spacing_s=40)
 
 

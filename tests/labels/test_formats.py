@@ -5,16 +5,16 @@ import pytest
 from praatio import textgrid
 
 from earmark import read_labels
-from earmark.events.found import Found, clock
+from earmark.events.event_list import EventList, clock
 from earmark.events.picker import Event
 from earmark.labels.formats import WRITERS
 
-FOUND = Found(
+FOUND = EventList(
     "=a, b.wav",
     [Event(0, 0.5, 0.2, 4, 100.4, 300, "pitch"), Event(3700.25, 3701, 3700.5, 9, 0, 80, "gap")],
     4000,
 )
-NONE = Found("quiet.wav", [], 12.5)
+NONE = EventList("quiet.wav", [], 12.5)
 
 
 def rows(text):

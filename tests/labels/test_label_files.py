@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from earmark.audio.recordings import Recording
-from earmark.events.found import Found
+from earmark.events.event_list import EventList
 from earmark.events.picker import Event
 from earmark.labels.formats import format_of
 from earmark.labels.pairing import pair_labels
 from earmark.labels.writing import label_outputs, write_events
 
-FOUND = Found("a.wav", [Event(1, 2, 1.5, 4, 100, 300, "pitch")], 9)
+FOUND = EventList("a.wav", [Event(1, 2, 1.5, 4, 100, 300, "pitch")], 9)
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.selections.txt", "a.TextGrid", "a_events.tsv"])

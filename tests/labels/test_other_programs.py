@@ -9,7 +9,7 @@ from sounds import save, scene
 
 from earmark import EarmarkError, read_labels, write_labels
 from earmark.audio.recordings import find_recordings
-from earmark.events.found import Found
+from earmark.events.event_list import EventList
 from earmark.events.picker import Event
 from earmark.labels.formats import WRITERS
 from earmark.labels.pairing import pair_labels
@@ -115,7 +115,7 @@ def test_joined_raven_tables_are_no_sequence(paired):
 
 def test_one_raven_table_of_several_recordings(paired, tmp_path):
     events = [Event(1, 2, 1.5, 4, 100, 300, "pitch"), Event(8, 9, 8.5, 4, 100, 300, "pitch")]
-    text = WRITERS["raven"].text([Found("a.wav", events, 9), Found("b.wav", events, 9)])
+    text = WRITERS["raven"].text([EventList("a.wav", events, 9), EventList("b.wav", events, 9)])
     assert paired({"all.txt": text}, "all.txt") == [[[1, 2], [8, 9]]] * 2
     last = pd.read_csv("all.txt", sep="\t").iloc[-1]
     columns = ["Selection", "Begin Time (s)", "Begin Path", "File Offset (s)"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from earmark.events.rules import Rules
+from earmark.events.criteria import EventCriteria
 from earmark.labels.curves import LabelledCurve
 from earmark.labels.fitting import best_threshold
 from earmark.labels.scoring import auc, holds, measures
@@ -31,25 +31,25 @@ def test_measures_of_a_worked_example():
         "events": 3,
         "onsets": 3,
     }
-    scores = measures([example()], Rules(threshold=5), 0.25)
+    scores = measures([example()], EventCriteria(threshold=5), 0.25)
     assert {name: scores[name] for name in expected} == pytest.approx(expected)
     assert scores["onset_auc"] == pytest.approx(1 - (0 + 1 + 4) / (3 * scores["backgrounds"]))
 
 
 def test_the_best_threshold_lies_midway_between_peaks():
-    assert best_threshold([example()], Rules(), 0.25) == 5
+    assert best_threshold([example()], EventCriteria(), 0.25) == 5
 
 
 def test_one_endless_event_does_not_find_every_label():
     always = example()._replace(curve=example().curve + 1)
-    assert measures([always], Rules(threshold=0.5), 0.25)["recall"] == pytest.approx(1 / 3)
+    assert measures([always], EventCriteria(threshold=0.5), 0.25)["recall"] == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize("length_s", [0.1, 0.5, 4])
 def test_chance_is_a_half_for_labels_of_any_length(length_s):
     starts = np.arange(5, 9990, 10.0)
     noise = judged(np.random.default_rng(0).random(100_000), np.c_[starts, starts + length_s])
-    scores = measures([noise], Rules(threshold=2))
+    scores = measures([noise], EventCriteria(threshold=2))
     assert [scores["auc"], scores["onset_auc"]] == pytest.approx([0.5, 0.5], abs=0.03)
 
 

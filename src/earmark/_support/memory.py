@@ -24,3 +24,17 @@ def aligned(allocate: Callable[..., np.ndarray], *shape: int) -> np.ndarray:
 def keep_freed_memory() -> None:
     """Spare each block the wait for new pages: glibc keeps twice the largest array that it has freed."""
     np.empty(_LARGEST_COUNTED_BYTES, np.uint8)
+
+
+class Buffer:
+    """Rows gathered block by block. Unlike joining a list of blocks, it never holds them twice."""
+
+    def __init__(self, dtype: np.dtype | type, *shape: int) -> None:
+        self._dtype, self._shape = dtype, shape
+        self._bytes = bytearray()
+
+    def add(self, rows: np.ndarray) -> None:
+        self._bytes += np.ascontiguousarray(rows, self._dtype).data
+
+    def array(self) -> np.ndarray:
+        return np.frombuffer(self._bytes, self._dtype).reshape(-1, *self._shape)

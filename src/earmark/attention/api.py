@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
+from earmark._support.memory import Buffer
 from earmark.attention.focus import Focus, FocusLike
 from earmark.attention.listener import Heard, listen
 from earmark.attention.model import centres_hz
@@ -13,7 +14,6 @@ from earmark.attention.settings import OscillatorSettings
 from earmark.audio.blocks import Audio, SoundLike, opened
 from earmark.config import Changes, Config, load_config
 from earmark.errors import EarmarkError
-from earmark.events.moments import Buffer
 from earmark.models.spec import ModelLike, section_name
 
 

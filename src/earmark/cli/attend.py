@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from earmark._support import interrupts
-from earmark._support.guard import guard_outputs
+from earmark._support.output_check import check_outputs
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
     ConfigOption,
@@ -82,7 +82,7 @@ def attend(
     recordings = find_recordings(paths)
     outputs = [output, *(each.output(path) for each in recordings for path in (plot, audio) if path)]
     inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
-    guard_outputs(outputs, inputs)
+    check_outputs(outputs, inputs)
     folders = [path.parent for path in (plot, audio) if path]
     results = run_batch(Attending(schedule, settings, model, weights, plot, audio), recordings, jobs, folders)
     if results:

@@ -20,12 +20,12 @@ from earmark.cli.options import (
     require_suffix,
 )
 from earmark.errors import EarmarkError
-from earmark.events.rules import CLIP_MARGIN_S, Rules
+from earmark.events.criteria import CLIP_MARGIN_S, EventCriteria
 from earmark.labels.formats import ENDINGS, NAMES, WRITERS, format_of
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.events.picker import Event
 
 
@@ -108,7 +108,7 @@ def detect(
     from earmark.models.excerpt import Excerpt
     from earmark.models.spec import ModelSpec
 
-    rules = Rules(threshold, top, min_gap, min_length)
+    criteria = EventCriteria(threshold, top, min_gap, min_length)
     excerpt = Excerpt.of(band, skip)
     require_curve_rate(curve_rate)
     if curve_rate and not curve:
@@ -127,7 +127,7 @@ def detect(
 
     live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
     spec = ModelSpec.of(model, config, weights, every_sound=every_sound)
-    analysis = Analysis(spec, rules, excerpt, curve_rate, announce=_EventPrinter(kind) if live else None)
+    analysis = Analysis(spec, criteria, excerpt, curve_rate, announce=_EventPrinter(kind) if live else None)
     detection = Detection(analysis, curve, plot, html, clips, clip_margin)
     recordings = detection.recordings(paths)
     if not WRITERS[kind].joint and not output and len(recordings) > 1:
@@ -157,16 +157,16 @@ class _EventPrinter:
         self._header = True
 
     def __call__(self, events: "list[Event]") -> None:
-        from earmark.events.found import Found
+        from earmark.events.event_list import EventList
 
-        writer, found = WRITERS[self._kind], Found("stdin", events, events[-1].end_s)
+        writer, found = WRITERS[self._kind], EventList("stdin", events, events[-1].end_s)
         assert writer.continuation
         deliver(writer.text([found]) if self._header else writer.continuation(found), None)
         self._header = False
 
 
 def _write(
-    results: "dict[Recording, Found]", recordings: "list[Recording]", kind: str, output: Path | None
+    results: "dict[Recording, EventList]", recordings: "list[Recording]", kind: str, output: Path | None
 ) -> None:
     from earmark.labels.writing import write_events
 

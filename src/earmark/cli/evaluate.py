@@ -22,7 +22,7 @@ from earmark.cli.options import (
     ThresholdOption,
     WeightsOption,
 )
-from earmark.events.rules import TOLERANCE_S
+from earmark.events.criteria import TOLERANCE_S
 from earmark.registry import MODELS
 
 

@@ -22,7 +22,7 @@ from earmark.cli.options import (
     MinLengthOption,
     ModelOption,
 )
-from earmark.events.rules import TOLERANCE_S
+from earmark.events.criteria import TOLERANCE_S
 
 
 def fit(

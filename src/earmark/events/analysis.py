@@ -9,40 +9,41 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark._support.memory import Buffer
 from earmark.audio.blocks import Audio
+from earmark.events.compact import compact_frames
+from earmark.events.criteria import EventCriteria
 from earmark.events.curve_files import curve_writer
 from earmark.events.curves import CurveResampler
-from earmark.events.found import Found
-from earmark.events.moments import Buffer, moments
+from earmark.events.event_list import EventList
 from earmark.events.overview import Overview, Picture
 from earmark.events.picker import Event, EventPicker
-from earmark.events.rules import Rules
 from earmark.models.excerpt import WHOLE, Excerpt
 from earmark.models.spec import ModelSpec
 
 
-class Analysed(NamedTuple):
-    found: Found
+class AnalysisResult(NamedTuple):
+    found: EventList
     picture: Picture | None
-    rules: Rules  # with the model's gap, if they gave none
+    criteria: EventCriteria  # with the model's gap, if they gave none
     speed: float  # at which the sound is audible
 
 
 @dataclass(frozen=True)
 class Analysis:
     spec: ModelSpec
-    rules: Rules
+    criteria: EventCriteria
     excerpt: Excerpt = WHOLE
     curve_rate: float | None = None
     announce: Callable[[list[Event]], None] | None = None  # sees events as soon as they have ended
 
     def __call__(
         self, audio: Audio, name: str, *, curve: Path | None = None, pictured: bool = False
-    ) -> Analysed:
+    ) -> AnalysisResult:
         runner = self.spec.runner(audio, self.excerpt)
         model, speed = runner.model, runner.passband.playback_speed
-        rules = self.rules.with_default_gap(model.min_gap_s)
-        picker = EventPicker(rules, model.features, model.step_s, model.threshold)
+        criteria = self.criteria.with_default_gap(model.min_gap_s)
+        picker = EventPicker(criteria, model.features, model.step_s, model.threshold)
         resampler = CurveResampler(model.step_s, self.curve_rate, len(model.features))
         overview = Overview(audio.rate, speed) if pictured else None
         salience = Buffer(np.float32)
@@ -51,7 +52,7 @@ class Analysis:
             attrs = self.spec.describe(model) | {"step_s": resampler.step_s, "file": name}
             write = curve and stack.enter_context(curve_writer(curve, model.features, attrs))
             for block, frames in runner:
-                ended = picker.push(moments(*frames[:3]))
+                ended = picker.push(compact_frames(*frames[:3]))
                 if runner.duration_s is not None:
                     ended += picker.finish(runner.duration_s)
                 if ended and self.announce:
@@ -64,9 +65,9 @@ class Analysis:
                     overview.push(block)
             if math.isnan(model.threshold):
                 attrs["threshold"] = picker.threshold
-        found, picture = Found(name, events, runner.heard_s), None
+        found, picture = EventList(name, events, runner.heard_s), None
         if overview:
             picture = Picture(
                 found, overview, salience.array(), model.step_s, picker.threshold, self.spec.name
             )
-        return Analysed(found, picture, rules, speed)
+        return AnalysisResult(found, picture, criteria, speed)

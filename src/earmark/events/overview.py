@@ -6,7 +6,7 @@ import numpy as np
 
 from earmark.audio.fourier import BandPowers
 from earmark.audio.spectrogram import Spectrogram, band_weights, ear_edges, hann
-from earmark.events.found import Found
+from earmark.events.event_list import EventList
 
 BANDS = 112
 MOST_COLUMNS = 1 << 14
@@ -72,7 +72,7 @@ def contrast(levels: np.ndarray) -> tuple[float, float]:
 class Picture(NamedTuple):
     """All that a plot or a page shows of a recording."""
 
-    found: Found
+    found: EventList
     overview: Overview
     curve: np.ndarray
     step_s: float

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from earmark.events.moments import MOMENT, Buffer
-from earmark.events.rules import MIN_GAP_S, Rules
+from earmark._support.memory import Buffer
+from earmark.events.compact import COMPACT_FRAME
+from earmark.events.criteria import MIN_GAP_S, EventCriteria
 from earmark.events.spans import EDGE, Span, lesser_peaks, split_at_dips, stretches
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def own_threshold(curve: np.ndarray) -> float:
 class EventPicker:
     """Picks events from frames, block by block. Each comes out once it has ended.
 
-    With `rules.top` all come at the end. So they do if the threshold is NaN, as that of a model which has
+    With `criteria.top` all come at the end. So they do if the threshold is NaN, as that of a model which has
     none: `finish` then sets `threshold` to `own_threshold`.
 
     Two options list more sounds, and move no event's outer edges. With `floor`, peaks between that and the
@@ -49,7 +50,7 @@ class EventPicker:
 
     def __init__(
         self,
-        rules: Rules,
+        criteria: EventCriteria,
         features: Sequence[str],
         step_s: float,
         threshold: float,
@@ -61,21 +62,21 @@ class EventPicker:
         def frames(seconds: float) -> int:
             return max(1, math.ceil(round(min(seconds / step_s, 1e15), 6)))
 
-        self.threshold = threshold if rules.threshold is None else rules.threshold
+        self.threshold = threshold if criteria.threshold is None else criteria.threshold
         self._features, self._step_s, self._origin_s = features, step_s, origin_s
-        self._gap = frames(MIN_GAP_S if rules.min_gap_s is None else rules.min_gap_s)
-        self._length = frames(rules.min_length_s)
-        self._top, self._fills_top = rules.top, rules.threshold is None
+        self._gap = frames(MIN_GAP_S if criteria.min_gap_s is None else criteria.min_gap_s)
+        self._length = frames(criteria.min_length_s)
+        self._top, self._fills_top = criteria.top, criteria.threshold is None
         self._floor = floor
         self._spacing = None if spacing_s is None else frames(spacing_s)
-        self._waiting = Buffer(MOMENT)
+        self._waiting = Buffer(COMPACT_FRAME)
         self._passage: Span | None = None  # the last stretch of sound, while more may yet join it
         self._seen = 0
         #: The frames before this one have been judged, so no later event holds them.
         self.settled = 0
 
     def push(self, rows: np.ndarray) -> list[Event]:
-        """Take the next `moments`."""
+        """Take the next `compact_frames`."""
         self._waiting.add(rows)
         first, self._seen = self._seen, self._seen + len(rows)
         if self._top or math.isnan(self.threshold):
@@ -114,7 +115,7 @@ class EventPicker:
     def _settle(self, cuts: list[int]) -> list[Event]:
         """Judge the waiting frames from each cut to the next, and keep those after the last."""
         *parts, rest = np.split(self._waiting.array(), [cut - self.settled for cut in cuts])
-        self._waiting = Buffer(MOMENT)
+        self._waiting = Buffer(COMPACT_FRAME)
         self._waiting.add(rest)
         events = []
         for rows in filter(len, parts):

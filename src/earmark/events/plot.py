@@ -14,9 +14,9 @@ from earmark.audio.blocks import SoundLike, opened
 from earmark.config import Changes
 from earmark.errors import EarmarkError
 from earmark.events.analysis import Analysis
-from earmark.events.found import clock, ranks
+from earmark.events.criteria import EventCriteria
+from earmark.events.event_list import clock, ranks
 from earmark.events.overview import Overview, Picture, contrast
-from earmark.events.rules import Rules
 from earmark.models.excerpt import Excerpt
 from earmark.models.spec import ModelLike, ModelSpec
 
@@ -75,7 +75,7 @@ def plot(
         raise EarmarkError("plot takes the sound itself, since a result of salience holds no spectrogram")
     analysis = Analysis(
         ModelSpec.of(model, config, weights, every_sound=every_sound),
-        Rules(threshold, top, min_gap_s, min_length_s),
+        EventCriteria(threshold, top, min_gap_s, min_length_s),
         Excerpt.of(band, skip),
     )
     with opened(sound, rate) as audio:

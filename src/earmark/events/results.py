@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from earmark.errors import EarmarkError
-from earmark.events.moments import moments
+from earmark.events.compact import compact_frames
+from earmark.events.criteria import MIN_GAP_S, EventCriteria
 from earmark.events.picker import EventPicker, event_table
-from earmark.events.rules import MIN_GAP_S, Rules
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -64,7 +64,7 @@ def events(
     >>> round(beep.peak_s), beep.low_hz < 2000 < beep.high_hz
     (3, True)
     """
-    rules = Rules(threshold, top, min_gap_s, min_length_s)
+    criteria = EventCriteria(threshold, top, min_gap_s, min_length_s)
     whole = {"salience", "share", "low_hz", "high_hz"} <= set(getattr(result, "data_vars", ()))
     if not whole or "threshold" not in result.attrs:
         raise EarmarkError("events takes the whole result of earmark.salience: events(salience(sound))")
@@ -74,19 +74,19 @@ def events(
         raise EarmarkError("events needs every frame of a stretch of time; for another rate use curve_rate")
     origin_s = time[0] if len(time) else 0
     if "model_step_s" in result.attrs:
-        rows, origin_s = _source_moments(result, origin_s)
+        rows, origin_s = _source_frames(result, origin_s)
         step_s = result.attrs["model_step_s"]
     else:
         band_hz = np.stack([result["low_hz"].to_numpy(), result["high_hz"].to_numpy()], axis=1)
-        rows = moments(result["salience"].to_numpy(), result["share"].to_numpy(), band_hz)
+        rows = compact_frames(result["salience"].to_numpy(), result["share"].to_numpy(), band_hz)
     features = [str(name) for name in result["feature"].to_numpy()]
-    rules = rules.with_default_gap(result.attrs.get("min_gap_s", MIN_GAP_S))
-    picker = EventPicker(rules, features, step_s, result.attrs["threshold"], origin_s)
+    criteria = criteria.with_default_gap(result.attrs.get("min_gap_s", MIN_GAP_S))
+    picker = EventPicker(criteria, features, step_s, result.attrs["threshold"], origin_s)
     return event_table(picker.push(rows) + picker.finish(result.attrs.get("duration_s", math.inf)))
 
 
 def attach_source(result: "xr.Dataset", rows: np.ndarray, step_s: float) -> None:
-    """Keep with a resampled result the model's own `moments`, `step_s` apart, for `events` to use.
+    """Keep with a resampled result the model's own `compact_frames`, `step_s` apart, for `events` to use.
 
     As variables they would need a second time axis, which `to_dataframe` would multiply by the first.
     """
@@ -94,8 +94,8 @@ def attach_source(result: "xr.Dataset", rows: np.ndarray, step_s: float) -> None
     result["salience"].encoding[_SOURCE] = rows, result["salience"].to_numpy().copy()
 
 
-def _source_moments(result: "xr.Dataset", start_s: float) -> tuple[np.ndarray, float]:
-    """The model's own moments within the stretch that a resampled result covers, and the first's time."""
+def _source_frames(result: "xr.Dataset", start_s: float) -> tuple[np.ndarray, float]:
+    """The model's own frames within the stretch that a resampled result covers, and the first's time."""
     curve, step_s, model_step_s = result["salience"], result.attrs["step_s"], result.attrs["model_step_s"]
     rows, resampled = curve.encoding.get(_SOURCE, (None, ()))
     first = round(start_s / step_s)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from earmark._support.memory import Buffer
 from earmark._support.pool import run_batch
 from earmark.audio.decode import AudioReader, Report
 from earmark.audio.recordings import Recording
 from earmark.errors import DamageWarning, EarmarkError
-from earmark.events.moments import Buffer
-from earmark.events.rules import MIN_GAP_S, TOLERANCE_S
+from earmark.events.criteria import MIN_GAP_S, TOLERANCE_S
 from earmark.labels.formats._format import INSTANT_S
 from earmark.labels.pairing import Labels
 from earmark.models.excerpt import WHOLE, Excerpt

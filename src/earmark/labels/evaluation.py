@@ -10,9 +10,9 @@ from earmark._support.outputs import write_text
 from earmark._support.tables import csv_text
 from earmark.config import Changes, load_config
 from earmark.errors import EarmarkError
-from earmark.events.rules import TOLERANCE_S, Rules
+from earmark.events.criteria import TOLERANCE_S, EventCriteria
 from earmark.labels.curves import LabelledCurve, labelled_curves
-from earmark.labels.inputs import PathLike, guard_output, labelled_recordings, require_tolerance
+from earmark.labels.inputs import PathLike, check_output, labelled_recordings, require_tolerance
 from earmark.labels.scoring import measures
 from earmark.models.excerpt import Excerpt
 from earmark.models.spec import ModelLike, ModelSpec, model_names, section_name
@@ -91,14 +91,14 @@ def evaluate(
           model  onset_auc  recall
     0  adaptive        1.0     1.0
     """
-    rules, excerpt = Rules(threshold, None, min_gap_s, min_length_s), Excerpt.of(band, skip)
+    criteria, excerpt = EventCriteria(threshold, None, min_gap_s, min_length_s), Excerpt.of(band, skip)
     require_tolerance(tolerance_s)
     models = [] if model is None else [model] if isinstance(model, str) or callable(model) else list(model)
     if not (models or weights or every_sound) and threshold is None:
         models = list(_every_model(config))
     specs = _specs(models, config, weights, every_sound)
     paired = labelled_recordings(recordings, labels, tiers)
-    guard_output(output, ".csv", paired, config, weights)
+    check_output(output, ".csv", paired, config, weights)
 
     curves = {}
     for name, spec in specs.items():
@@ -107,7 +107,7 @@ def evaluate(
     if not paired:
         raise EarmarkError("no recording is left to score")
     scores = pd.DataFrame(
-        {"model": name, **score_row([own[each] for each in paired], rules, tolerance_s)}
+        {"model": name, **score_row([own[each] for each in paired], criteria, tolerance_s)}
         for name, own in curves.items()
     )
     if output is not None:
@@ -115,12 +115,14 @@ def evaluate(
     return scores
 
 
-def score_row(curves: Sequence[LabelledCurve], rules: Rules, tolerance_s: float) -> dict[str, float]:
+def score_row(
+    curves: Sequence[LabelledCurve], criteria: EventCriteria, tolerance_s: float
+) -> dict[str, float]:
     """The measures, after the threshold. That is NaN if each recording has its own."""
-    levels = {each.threshold if rules.threshold is None else rules.threshold for each in curves}
+    levels = {each.threshold if criteria.threshold is None else criteria.threshold for each in curves}
     return {
         "threshold": levels.pop() if len(levels) == 1 else math.nan,
-        **measures(curves, rules, tolerance_s),
+        **measures(curves, criteria, tolerance_s),
     }
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from earmark.audio.decode import AudioReader
 from earmark.audio.recordings import AUDIO_SUFFIX, Recording, find_recordings
 from earmark.errors import EarmarkError
-from earmark.events.found import Found
+from earmark.events.event_list import EventList
 from earmark.events.picker import Event
 from earmark.labels.formats import format_of
 from earmark.labels.reading import LabelFile, checked_labels
@@ -118,7 +118,7 @@ def write_labels(
     else:
         name = str(recording or next(iter(files), ""))
         results = {Recording(name, Path(name).stem, alone=True): table}
-    return write_events({each: _found(each, own) for each, own in results.items()}, path, format)
+    return write_events({each: _event_list(each, own) for each, own in results.items()}, path, format)
 
 
 def _completed(events: pd.DataFrame) -> pd.DataFrame:
@@ -130,10 +130,10 @@ def _completed(events: pd.DataFrame) -> pd.DataFrame:
     return numbers.join(texts).sort_values("start_s", kind="stable")
 
 
-def _found(recording: Recording, table: pd.DataFrame) -> Found:
+def _event_list(recording: Recording, table: pd.DataFrame) -> EventList:
     events = [Event(*row) for row in table.itertuples(index=False)]
     duration_s = max((event.end_s for event in events), default=0.0)
     if Path(recording.path).is_file():
         with AudioReader(recording.path) as audio:
             duration_s = max(duration_s, audio.duration_s or 0)
-    return Found(recording.name, events, duration_s)
+    return EventList(recording.name, events, duration_s)

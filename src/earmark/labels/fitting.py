@@ -9,10 +9,10 @@ import pandas as pd
 
 from earmark.config import Changes
 from earmark.errors import EarmarkError
-from earmark.events.rules import TOLERANCE_S, Rules
+from earmark.events.criteria import TOLERANCE_S, EventCriteria
 from earmark.labels.curves import LabelledCurve, labelled_curves
 from earmark.labels.evaluation import score_row
-from earmark.labels.inputs import PathLike, guard_output, labelled_recordings, require_tolerance
+from earmark.labels.inputs import PathLike, check_output, labelled_recordings, require_tolerance
 from earmark.labels.scoring import SEGMENT_S, event_measures
 from earmark.models.excerpt import Excerpt
 from earmark.models.spec import ModelLike, ModelSpec
@@ -78,11 +78,11 @@ def fit(
     >>> earmark.events(result)["peak_s"].round().tolist()
     [3.0]
     """
-    rules, excerpt = Rules(None, None, min_gap_s, min_length_s), Excerpt.of(band, skip)
+    criteria, excerpt = EventCriteria(None, None, min_gap_s, min_length_s), Excerpt.of(band, skip)
     require_tolerance(tolerance_s)
     spec = ModelSpec.of(model, config)
     paired = labelled_recordings(recordings, labels, tiers)
-    guard_output(output, ".json", paired, config)
+    check_output(output, ".json", paired, config)
     if not any(len(each.table) for each in paired.values()):
         raise EarmarkError("the label files are empty, so there is nothing to fit")
     if not any(each.table["kept"].any() if each.are_marks else len(each.table) for each in paired.values()):
@@ -112,17 +112,17 @@ def fit(
     arrays = {} if threshold_only else shipped.fit(evidence, inside)
     if arrays:
         after = curves(Weights(spec.name, arrays))
-    threshold = best_threshold(with_quiet(after), rules, tolerance_s)
+    threshold = best_threshold(with_quiet(after), criteria, tolerance_s)
     Weights(spec.name, arrays, threshold).save(Path(output))
     return pd.DataFrame(
         [
-            {"weights": "shipped", **score_row(before, rules, tolerance_s)},
-            {"weights": "fitted", **score_row(after, replace(rules, threshold=threshold), tolerance_s)},
+            {"weights": "shipped", **score_row(before, criteria, tolerance_s)},
+            {"weights": "fitted", **score_row(after, replace(criteria, threshold=threshold), tolerance_s)},
         ]
     )
 
 
-def best_threshold(recordings: Sequence[LabelledCurve], rules: Rules, tolerance_s: float) -> float:
+def best_threshold(recordings: Sequence[LabelledCurve], criteria: EventCriteria, tolerance_s: float) -> float:
     """The threshold of the highest F1, half-way between the weakest label that it finds and the next peak."""
     peaks = np.array(
         [each.curve[frames].max() for each in recordings for frames in each.slices(tolerance_s, tolerance_s)]
@@ -137,7 +137,7 @@ def best_threshold(recordings: Sequence[LabelledCurve], rules: Rules, tolerance_
     candidates = [float(level + rest.max(initial=0, where=rest < level)) / 2 for level in levels[::-1]]
     return max(
         candidates,
-        key=lambda each: event_measures(recordings, replace(rules, threshold=each), tolerance_s)["f1"],
+        key=lambda each: event_measures(recordings, replace(criteria, threshold=each), tolerance_s)["f1"],
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark._support.guard import guard_outputs
+from earmark._support.output_check import check_outputs
 from earmark.audio.decode import STDIN
 from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import DamageWarning, EarmarkError
@@ -54,7 +54,7 @@ def require_tolerance(tolerance_s: float) -> None:
         raise EarmarkError(f"the tolerance must be from 0 to 60 s, not {tolerance_s!r}")
 
 
-def guard_output(
+def check_output(
     output: PathLike | None, suffix: str, labels: dict[Recording, Labels], *others: object
 ) -> None:
     """Refuse an output that has another ending, cannot be written, or is an input. `others` may be paths."""
@@ -63,4 +63,4 @@ def guard_output(
     if Path(output).suffix.lower() != suffix:
         raise EarmarkError(f"{output}: the name must end in {suffix}")
     inputs = [*others, *(each.path for each in labels), *(each.source for each in labels.values())]
-    guard_outputs([Path(output)], [Path(each) for each in inputs if isinstance(each, str | os.PathLike)])
+    check_outputs([Path(output)], [Path(each) for each in inputs if isinstance(each, str | os.PathLike)])

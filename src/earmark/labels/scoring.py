@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from earmark.events.moments import MOMENT
+from earmark.events.compact import COMPACT_FRAME
+from earmark.events.criteria import MIN_GAP_S, TOLERANCE_S, EventCriteria
 from earmark.events.picker import EventPicker, own_threshold
-from earmark.events.rules import MIN_GAP_S, TOLERANCE_S, Rules
 from earmark.labels.curves import LabelledCurve
 
 SEGMENT_S = 0.5
@@ -41,25 +41,27 @@ def holds(windows: np.ndarray, times: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def measures(
-    recordings: Sequence[LabelledCurve], rules: Rules, tolerance_s: float = TOLERANCE_S
+    recordings: Sequence[LabelledCurve], criteria: EventCriteria, tolerance_s: float = TOLERANCE_S
 ) -> dict[str, float]:
     """All the measures, pooled over the recordings."""
     segments = _pooled([segment_peaks(each, tolerance_s) for each in recordings])
     onsets, backgrounds = _pooled([onset_peaks(each) for each in recordings])
     return {
         "auc": auc(*segments),
-        **event_measures(recordings, rules, tolerance_s),
+        **event_measures(recordings, criteria, tolerance_s),
         "onset_auc": auc(onsets, backgrounds),
         "onsets": len(onsets),
         "backgrounds": len(backgrounds),
     }
 
 
-def event_measures(recordings: Sequence[LabelledCurve], rules: Rules, tolerance_s: float) -> dict[str, float]:
+def event_measures(
+    recordings: Sequence[LabelledCurve], criteria: EventCriteria, tolerance_s: float
+) -> dict[str, float]:
     """Events match labels by their peaks, so that one endless event cannot claim every label."""
     matches = []
     for each in recordings:
-        starts, peaks = _event_times(each, rules, tolerance_s)
+        starts, peaks = _event_times(each, criteria, tolerance_s)
         near = np.c_[each.spans[:, 0] - NEAR_S, np.nextafter(each.spans[:, 0] + NEAR_S, 0)]
         matches.append((*holds(each.spans + np.array([-1, 1]) * tolerance_s, peaks), holds(near, starts)[0]))
     found, correct, begun = map(np.concatenate, zip(*matches, strict=True))
@@ -143,12 +145,12 @@ def _merged(spans: np.ndarray) -> np.ndarray:
     return np.c_[starts[first], ends[np.roll(first, -1)]]
 
 
-def _event_times(recording: LabelledCurve, rules: Rules, tolerance_s: float) -> np.ndarray:
+def _event_times(recording: LabelledCurve, criteria: EventCriteria, tolerance_s: float) -> np.ndarray:
     """The starts and the peaks, `(2, events)`, of the events in those frames that the labels speak of."""
-    rows = np.zeros(len(recording.curve), MOMENT)
+    rows = np.zeros(len(recording.curve), COMPACT_FRAME)
     rows["salience"] = recording.curve * recording.known(tolerance_s)
-    rules = rules.with_default_gap(recording.min_gap_s)
-    picker = EventPicker(rules, [""], recording.step_s, _threshold(recording))
+    criteria = criteria.with_default_gap(recording.min_gap_s)
+    picker = EventPicker(criteria, [""], recording.step_s, _threshold(recording))
     events = picker.push(rows) + picker.finish()
     return np.array([[event.start_s for event in events], [event.peak_s for event in events]])
 

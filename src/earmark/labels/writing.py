@@ -5,7 +5,7 @@ from pathlib import Path
 
 from earmark._support.outputs import write_text
 from earmark.audio.recordings import Recording
-from earmark.events.found import Found
+from earmark.events.event_list import EventList
 from earmark.labels.formats import WRITERS
 
 
@@ -16,7 +16,11 @@ def label_outputs(batch: Sequence[Recording], output: Path, format: str) -> list
 
 
 def write_events(
-    results: Mapping[Recording, Found], output: Path, format: str, *, batch: Sequence[Recording] | None = None
+    results: Mapping[Recording, EventList],
+    output: Path,
+    format: str,
+    *,
+    batch: Sequence[Recording] | None = None,
 ) -> list[Path]:
     """Write each recording's events, and return the paths of the label files.
 

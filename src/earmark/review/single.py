@@ -16,10 +16,10 @@ from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.identity import sound_id
 from earmark.audio.spectrogram import Spectrogram
-from earmark.events.moments import MOMENT
+from earmark.events.compact import COMPACT_FRAME
+from earmark.events.criteria import EventCriteria
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
-from earmark.events.rules import Rules
 from earmark.review.clips import data_url, former_id, packs
 from earmark.review.page import write_page
 from earmark.review.sound import Playback, in_playing_order, sounds_in
@@ -30,8 +30,10 @@ _EDGES_HZ = np.geomspace(100, 12_000, 25)
 _FRAME_S = 0.03
 
 
-def write_single(path: Path, picture: Picture, audio: AudioReader, rules: Rules, source: str) -> None:
-    """Write the page of the strongest events that `rules` found. `audio` is the file `source` once more."""
+def write_single(
+    path: Path, picture: Picture, audio: AudioReader, criteria: EventCriteria, source: str
+) -> None:
+    """Write the page of the strongest events by `criteria`. `audio` is the file `source` once more."""
     found = picture.found
     events = event_table(found.events).assign(speed=picture.overview.speed)
     shown = in_playing_order(events.nlargest(MOST_EVENTS, "score")).assign(file=found.file)
@@ -59,16 +61,16 @@ def write_single(path: Path, picture: Picture, audio: AudioReader, rules: Rules,
         title=found.file,
         model=picture.model,
         descriptors=np.array(descriptors),
-        total=_over_threshold(picture, rules) if rules.top else len(events),
+        total=_over_threshold(picture, criteria) if criteria.top else len(events),
         backdrop=_backdrop(picture),
         packs=packed,
     )
 
 
-def _over_threshold(picture: Picture, rules: Rules) -> int:
-    rows = np.zeros(len(picture.curve), MOMENT)
+def _over_threshold(picture: Picture, criteria: EventCriteria) -> int:
+    rows = np.zeros(len(picture.curve), COMPACT_FRAME)
     rows["salience"] = picture.curve
-    picker = EventPicker(replace(rules, top=None), [""], picture.step_s, picture.threshold)
+    picker = EventPicker(replace(criteria, top=None), [""], picture.step_s, picture.threshold)
     return len(picker.push(rows) + picker.finish())
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from earmark._support.guard import Guard
+from earmark._support.output_check import OutputCheck
 from earmark._support.outputs import write_text
 from earmark._support.pool import as_finished, run_batch
 from earmark.audio.recordings import Recording
@@ -111,7 +111,7 @@ def survey(
     folder.require_own(out, paths)
     found = recordings_in(paths, out, clips)
     settings_file = config if isinstance(config, str | Path) else None
-    guard = Guard([settings_file, weights, *(each.path for each in found)])
+    guard = OutputCheck([settings_file, weights, *(each.path for each in found)])
     names = [folder.TABLE, folder.PAGE, *([folder.REEL, folder.REEL_LABELS] if reel else [])]
     guard([*(out / name for name in names), clips and clips / "NAME_START.wav"])
     store = SurveyStore(out / folder.STORE, out / folder.CLIPS, search)

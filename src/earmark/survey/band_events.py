@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from earmark.events.moments import Buffer, moments
+from earmark._support.memory import Buffer
+from earmark.events.compact import compact_frames
+from earmark.events.criteria import EventCriteria
 from earmark.events.picker import Event, EventPicker
-from earmark.events.rules import Rules
 from earmark.models.runner import Runner
 from earmark.survey.description import describe
 from earmark.survey.spectra import BACKGROUND_S, Surroundings
@@ -33,7 +34,7 @@ def band_events(
     Each of `watching` is given each block of samples.
     """
     model, heard = runner.model, runner.passband
-    rules, spacing_s = Rules(min_gap_s=model.min_gap_s), _SPACING_S * heard.speed
+    rules, spacing_s = EventCriteria(min_gap_s=model.min_gap_s), _SPACING_S * heard.speed
     picker = EventPicker(rules, model.features, model.step_s, threshold, floor=floor, spacing_s=spacing_s)
     surroundings = Surroundings(runner.audio.rate, heard.speed, skip_s, runner.audio.gaps)
     bands_hz = Buffer(np.float32, 2)
@@ -54,7 +55,7 @@ def band_events(
         for watch in (surroundings.push, *watching):
             watch(block)
         bands_hz.add(frames.band_hz)
-        events += picker.push(moments(*frames[:3]))
+        events += picker.push(compact_frames(*frames[:3]))
         ready_s = picker.settled * model.step_s - (BACKGROUND_S + _SPACING_S) * heard.speed
         if ready_s >= described_s + _STRETCH_S * heard.speed:
             describe_until(ready_s)

@@ -11,8 +11,8 @@ from earmark._support.outputs import is_own, outputs_of, superseding
 from earmark.audio.decode import AudioReader
 from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError, EarmarkWarning
+from earmark.events.criteria import CLIP_MARGIN_S
 from earmark.events.event_clips import clip_name, write_clips
-from earmark.events.rules import CLIP_MARGIN_S
 from earmark.labels.marks import KEPT, REJECTED
 from earmark.survey.recordings import CLIP
 from earmark.survey.results import Results

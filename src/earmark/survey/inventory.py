@@ -10,7 +10,7 @@ import numpy as np
 from earmark.audio.band import Band, Passband
 from earmark.config import Changes
 from earmark.errors import EarmarkError, TooShortError
-from earmark.events.rules import Rules
+from earmark.events.criteria import EventCriteria
 from earmark.models.excerpt import Excerpt, top_hz
 from earmark.models.runner import Runner
 from earmark.models.spec import ModelLike, ModelSpec
@@ -44,7 +44,9 @@ class Search:
         threshold: float | None,
     ) -> "Search":
         """Check the arguments of `earmark.survey`."""
-        return cls(ModelSpec.of(model, config, weights), Excerpt.of(band, skip), Rules(threshold).threshold)
+        return cls(
+            ModelSpec.of(model, config, weights), Excerpt.of(band, skip), EventCriteria(threshold).threshold
+        )
 
     def __call__(self, replay: Replay) -> Columns:
         """Return the columns of `band_events` but `spill`, in order of time."""

@@ -8,7 +8,7 @@ import pandas as pd
 import soxr
 
 from earmark.events.clips import write_clip
-from earmark.events.found import clock
+from earmark.events.event_list import clock
 from earmark.review.sound import event_sounds, in_playing_order
 
 MOST_EVENTS = 1000

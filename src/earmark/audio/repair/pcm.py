@@ -48,7 +48,7 @@ _ENDS = (
 )
 _STALE = Remark("its header counts only the first {at:.1f} s; the rest was read too")
 _JUNK_WINDOW, _JUNK_LEVEL = 256, 0.2
-_MOTH_BYTES = 512
+_SECTOR_BYTES = 512
 
 
 class Samples:
@@ -101,10 +101,10 @@ class Samples:
                 continue
             data = rest + data
             count = max(
-                len(data) - ((at + len(data)) % _MOTH_BYTES if is_audiomoth else len(data) % self._unit), 0
+                len(data) - ((at + len(data)) % _SECTOR_BYTES if is_audiomoth else len(data) % self._unit), 0
             )
             yield from (
-                self._expanded(data[:count], -at % _MOTH_BYTES)
+                self._expanded(data[:count], -at % _SECTOR_BYTES)
                 if is_audiomoth
                 else self._sounds(data[:count])
             )
@@ -138,7 +138,7 @@ class Samples:
         least = max(round(LIVE_BLOCK_S * self._second), 1) if source.live else self._most
         while count > 0:
             # Ending on a multiple of the block spares copying what is left over.
-            most = int(min(self._most - source.position % _MOTH_BYTES * (self._unit == 2), count))
+            most = int(min(self._most - source.position % _SECTOR_BYTES * (self._unit == 2), count))
             if not (data := source.read(most, least=least, until=until)):
                 return
             count -= len(data)
@@ -177,15 +177,15 @@ class Samples:
 
     def _expanded(self, data: bytes, first: int) -> Pieces:
         """For a quiet stretch, an AudioMoth writes one block: a count of blocks as 32 of ±1, then zeros."""
-        count, done = max(len(data) - first, 0) // _MOTH_BYTES, 0
+        count, done = max(len(data) - first, 0) // _SECTOR_BYTES, 0
         blocks = np.frombuffer(data, "<i2", count * 256, first if count else 0).reshape(count, 256)
         for index in np.flatnonzero((np.abs(blocks[:, 0]) == 1) & (blocks[:, 31] == -1)):
             bits = blocks[index, :32]
             seconds = 256 * int((bits == 1) @ 2 ** np.arange(32)) / self._decoder.sample_rate
             if 0 < seconds <= LONGEST_GAP_S and (np.abs(bits) == 1).all() and not blocks[index, 32:].any():
-                yield from self._sounds(data[done : first + index * _MOTH_BYTES])
+                yield from self._sounds(data[done : first + index * _SECTOR_BYTES])
                 yield Break(seconds, "quiet")
-                done = first + (int(index) + 1) * _MOTH_BYTES
+                done = first + (int(index) + 1) * _SECTOR_BYTES
         yield from self._sounds(data[done:])
 
     def _sounds(self, data: bytes) -> Pieces:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from earmark.audio.recordings import Recording
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.events.picker import Event
     from earmark.labels.reading import LabelFile
 
@@ -25,13 +25,13 @@ OWN_LAYOUT, OWN_COLUMNS, ANY_HEADER, ANY_ROWS = range(4)
 @dataclass(frozen=True)
 class Writer:
     #: The text of one file. Only Raven's and the `joint` writers take several recordings.
-    text: Callable[[Sequence[Found]], str]
+    text: Callable[[Sequence[EventList]], str]
     #: The ending of a file's name that picks this format.
     ending: str = ""
     #: Whether one file holds a whole batch. Otherwise each recording has its own.
     joint: bool = False
     #: The text of further events, which follow `text` in a live stream.
-    continuation: Callable[[Found], str] | None = None
+    continuation: Callable[[EventList], str] | None = None
     #: The files of those recordings of a batch that are not named NAME_OUTPUT.
     paths: Callable[[Sequence[Recording], Path], Mapping[Recording, Path]] = lambda batch, output: {}
     #: The text of the files that go with the one at a path.
@@ -62,9 +62,9 @@ def rounded(event: Event) -> Event:
     return type(event)._make([*(None if math.isnan(value) else value for value in values), event.feature])
 
 
-def captions(found: Found) -> Iterator[str]:
+def captions(found: EventList) -> Iterator[str]:
     """Each event's rank, feature and score, as one line of text."""
-    from earmark.events.found import ranks
+    from earmark.events.event_list import ranks
 
     for rank, event in zip(ranks(found.events), found.events, strict=True):
         feature = " ".join(event.feature.split())

@@ -10,7 +10,7 @@ from earmark.labels.formats._format import ANY_ROWS, Format, Writer, captions
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.labels.reading import LabelFile
 
 
@@ -20,7 +20,7 @@ def read(file: LabelFile) -> pd.DataFrame:
     return read_headerless(file.path)
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     [found] = recordings
     labels = zip(found.events, captions(found), strict=True)
     return "".join(f"{event.start_s:.6f}\t{event.end_s:.6f}\t{text}\n" for event, text in labels)

@@ -15,7 +15,7 @@ from earmark.labels.formats._format import Format, Writer, rounded
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
 
 _NAME = re.compile(r"((?:sub|task)-[a-z0-9+]+(?:_[a-z]+-[a-z0-9+]+)*)(?:_([a-z0-9]+))?", re.IGNORECASE)
 _COLUMNS = {
@@ -42,7 +42,7 @@ _ENTITIES = {
 }
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     [found] = recordings
     rows = [
         (start, round(end - start, 6), "salient", *("n/a" if each in (None, "") else each for each in rest))

@@ -11,7 +11,7 @@ from earmark.labels.formats._format import ANY_HEADER, Format, Writer, rounded
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.labels.reading import LabelFile
 
 
@@ -19,13 +19,13 @@ def read(file: LabelFile) -> pd.DataFrame | None:
     return None if file.table is None else file.labels(file.table)
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     from earmark.events.picker import Event
 
     return csv_lines([("file", *Event._fields)]) + "".join(map(_rows, recordings))
 
 
-def _rows(found: Found) -> str:
+def _rows(found: EventList) -> str:
     return csv_lines((found.file, *rounded(event)) for event in found.events)
 
 

@@ -13,7 +13,7 @@ from earmark.labels.formats._format import Format, Writer, rounded
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.labels.reading import LabelFile
 
 _HEADER = ["Selection", "View", "Channel", "Begin Time (s)", "End Time (s)"]
@@ -22,7 +22,7 @@ _ROUNDING_S = 0.001  # Raven writes offsets to four decimals
 _WHOLE_BAND_HZ = 20_000  # for an event without a band, since a selection needs one
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     """`Begin Path` and `File Offset (s)` let Raven open the sounds from the table alone."""
     rows: list[Sequence[object]] = [_HEADER]
     origin_s = 0.0

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from earmark.labels.formats._format import Format, Writer
 
 if TYPE_CHECKING:
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
 
 _LINE = "{:>11} {:>11} {:>11} {:>9}  {:>14}  {}\n"
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     header = _LINE.format("start", "end", "peak", "score", "band", "feature")
     return "\n".join(
         f"{found.file}\n{header}{_rows(found)}" if found.events else f"{found.file}: no events\n"
@@ -21,8 +21,8 @@ def write(recordings: Sequence[Found]) -> str:
     )
 
 
-def _rows(found: Found) -> str:
-    from earmark.events.found import clock
+def _rows(found: EventList) -> str:
+    from earmark.events.event_list import clock
 
     return "".join(
         _LINE.format(

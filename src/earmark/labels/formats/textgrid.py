@@ -21,7 +21,7 @@ from earmark.labels.formats._format import (
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.events.found import Found
+    from earmark.events.event_list import EventList
     from earmark.labels.reading import LabelFile
 
 # What Praat's silence detector and forced aligners call the stretches between sounds.
@@ -33,7 +33,7 @@ _SPECIES_TIER = re.compile(r"spec|tax|\bspp?\b|bird|bat|animal", re.IGNORECASE)
 _VALUE = re.compile(r'![^\n]*|("(?:[^"]|"")*"|<\w+>|(?<![^\s=])-?[\d.]+(?:[eE][-+]?\d+)?(?!\S))')
 
 
-def write(recordings: Sequence[Found]) -> str:
+def write(recordings: Sequence[EventList]) -> str:
     """One interval tier, and further ones only for events that overlap."""
     [found] = recordings
     tiers: list[list[Interval]] = [[]]

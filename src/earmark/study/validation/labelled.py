@@ -10,7 +10,7 @@ import pandas as pd
 from earmark.audio.decode import read_audio
 from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import EarmarkError, EarmarkWarning, Say
-from earmark.events.rules import MIN_GAP_S, Rules
+from earmark.events.criteria import MIN_GAP_S, EventCriteria
 from earmark.labels.curves import LabelledCurve, model_curve, with_labels
 from earmark.labels.pairing import pair_labels
 from earmark.labels.scoring import EARLY_S, SETTLING_S, measures
@@ -53,7 +53,7 @@ def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec], say: Say = pri
 
 
 def _figures(curves: Sequence[LabelledCurve]) -> dict[str, float]:
-    scores = measures(curves, Rules())
+    scores = measures(curves, EventCriteria())
     return {"recordings": len(curves), **{name: scores[name] for name in _MEASURES}}
 
 

@@ -13,7 +13,7 @@ TOLERANCE_S = 0.25
 
 
 @dataclass(frozen=True)
-class Rules:
+class EventCriteria:
     """The options of `earmark.events`, checked. A threshold or gap of None is the model's."""
 
     threshold: float | None = None
@@ -33,5 +33,5 @@ class Rules:
         if self.top is not None and (not isinstance(self.top, Integral) or self.top < 1):
             raise EarmarkError(f"top must be a whole number, 1 or more, not {self.top!r}")
 
-    def with_default_gap(self, min_gap_s: float) -> "Rules":
+    def with_default_gap(self, min_gap_s: float) -> "EventCriteria":
         return replace(self, min_gap_s=min_gap_s) if self.min_gap_s is None else self

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from earmark.events.picker import Event
 
 
-class Found(NamedTuple):
+class EventList(NamedTuple):
     """The events of one recording, in order of time."""
 
     file: str

@@ -12,7 +12,7 @@ from earmark.errors import EarmarkError
 Paths = Iterable[str | Path | None]
 
 
-class Guard:
+class OutputCheck:
     """Refuses outputs that cannot be written, or that would replace an input, by any name, or each other."""
 
     def __init__(self, inputs: Paths) -> None:
@@ -32,8 +32,8 @@ class Guard:
             _require_writable(path)
 
 
-def guard_outputs(outputs: Paths, inputs: Paths) -> None:
-    Guard(inputs)(outputs)
+def check_outputs(outputs: Paths, inputs: Paths) -> None:
+    OutputCheck(inputs)(outputs)
 
 
 def _require_writable(path: Path) -> None:
