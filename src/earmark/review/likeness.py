@@ -1,0 +1,48 @@
+"""How sure it is that a sound is of the kind of some examples. assets/collect.js has the same rule.
+
+A sound is drawn to its nearest example, to its nearest counter-example, and to being neither. Each pull is
+exp(-squared distance / SOFTNESS), the last as from `REACH`. The confidence is the first one's share.
+"""
+
+import numpy as np
+
+DIMENSIONS = 32
+# Squared distances, as shares of that between unrelated sounds.
+REACH, SOFTNESS = 0.16, 0.05
+UNRELATED = 1.7  # the distance between unrelated sounds, by Earmark's own descriptor
+MOST_EXAMPLES = 100  # of more, an even sample counts
+_SAMPLED, _ROWS_AT_ONCE = 20_000, 1 << 14
+
+
+def call_points(descriptors: np.ndarray, calls: np.ndarray, unrelated: float | None) -> np.ndarray:
+    """Return `(calls, DIMENSIONS)` or fewer: each call's mean descriptor on the main axes, the widest first.
+
+    `calls` numbers each row's call from 0. Unrelated sounds come to lie about 1 apart. `unrelated` is their
+    distance as given, or None for the median among these sounds.
+    """
+    if not descriptors.size:
+        return np.zeros((len(descriptors), 1), np.float32)
+    sample = np.random.default_rng(0).choice(descriptors, min(len(descriptors), _SAMPLED), replace=False)
+    centre = sample.mean(axis=0, dtype=np.float32)
+    sample = sample - centre
+    unrelated = unrelated or float(np.median(np.linalg.norm(sample - np.roll(sample, 1, 0), axis=1))) or 1
+    axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :DIMENSIONS] / unrelated
+    points = np.vstack([(rows - centre) @ axes for rows in _in_parts(descriptors)])
+    sums = np.column_stack([np.bincount(calls, column) for column in points.T])
+    return (sums / np.bincount(calls)[:, None]).astype(np.float32)
+
+
+def pull(points: np.ndarray, examples: np.ndarray) -> np.ndarray:
+    """Return how strongly each point is drawn to the nearest of the rows `examples`, beside 1 for neither."""
+    if not len(examples):
+        return np.zeros(len(points))
+    known = points[examples[:: -(-len(examples) // MOST_EXAMPLES)]]
+    lengths = np.square(known).sum(axis=1)
+    squares = [
+        (lengths - 2 * rows @ known.T).min(axis=1) + np.square(rows).sum(axis=1) for rows in _in_parts(points)
+    ]
+    return np.exp((REACH - np.concatenate(squares)) / SOFTNESS)
+
+
+def _in_parts(rows: np.ndarray) -> list[np.ndarray]:
+    return np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
