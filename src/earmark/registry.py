@@ -54,12 +54,12 @@ def file_of(source: str) -> Path:
 
 
 @cache
-def loaded(source: str) -> Callable[..., Any]:
+def loaded(source: str, role: str = "model") -> Callable[..., Any]:
     """Import the function or class that `source` names."""
     file, name = source_file(source), source.rpartition(":")[2]
     if file and not file.is_file():
         raise EarmarkError(f"{file}: no such file")
-    with users_code(source):
+    with users_code(source, role):
         found = getattr(_module(file.resolve()), name, None) if file else resolve_name(source)
     if not callable(found):
         raise EarmarkError(f"{source}: there is no function or class named {name!r}")
@@ -67,7 +67,7 @@ def loaded(source: str) -> Callable[..., Any]:
 
 
 @contextmanager
-def users_code(name: str) -> Iterator[None]:
+def users_code(name: str, role: str = "model") -> Iterator[None]:
     """Turn a fault in a model's code into a message with the line that failed.
 
     In a command, what the code prints goes to standard error.
@@ -81,7 +81,7 @@ def users_code(name: str) -> Iterator[None]:
         ours = (str(PACKAGE), sys.base_prefix, "<")
         lines = [line for line in extract_tb(error.__traceback__) if not line.filename.startswith(ours)]
         where = f" ({Path(lines[0].filename).name}, line {lines[0].lineno})" if lines else ""
-        raise EarmarkError(f"model {name}: {type(error).__name__}: {error}{where}") from error
+        raise EarmarkError(f"{role} {name}: {type(error).__name__}: {error}{where}") from error
 
 
 @cache

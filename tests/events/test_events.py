@@ -11,6 +11,7 @@ from earmark.events.compact import compact_frames
 from earmark.events.criteria import EventCriteria
 from earmark.events.picker import EventPicker
 from earmark.events.results import events
+from earmark.events.spans import Notes
 
 CURVES = st.lists(st.sampled_from([0, 0, 0, 0.5, 0.7, 2, 3]), min_size=1, max_size=80)
 
@@ -115,33 +116,32 @@ def picked(curve, cuts=(), rules=None, **options):
     return [event[:2] for event in found + picker.finish()]
 
 
-def test_a_dip_parts_two_calls_and_a_ripple_does_not():
-    curve = [0, 9, 8, 8, 8, 8.5, 4, 2, 5, 6, 0, 0, 4, 4, 0, 0, 0, 0, 0.3, 0.9, 0.5, 0]
-    assert picked(curve) == [(1, 14)]
-    assert picked(curve, spacing_s=3) == [(1, 7), (7, 10), (12, 14)]
-    assert picked(curve, spacing_s=4, floor=0.4) == [(1, 7), (7, 14), (19, 21)]
+NOTES = Notes(floor=0.2, depth=5, dip=3)
+
+
+def test_a_dip_parts_two_notes_and_a_ripple_does_not():
+    curve = [0, 9, 8, 7, 8, 8.5, 3, 2, 5, 6, 0, 0, 0, 0.3, 4, 0.5, 0, 0, 0, 0.3, 0.9, 0.5, 0]
+    assert picked(curve) == [(1, 10), (14, 15)]
+    assert picked(curve, notes=NOTES) == [(1, 6), (7, 10), (13, 16)]
 
 
 @settings(derandomize=True, deadline=None)
 @given(CURVES, st.lists(st.integers(0, 80)))
-def test_a_call_has_the_same_edges_however_it_is_asked_for(curve, cuts):
-    plain, more = picked(curve), picked(curve, cuts, floor=0.4, spacing_s=2)
-    assert more == picked(curve, floor=0.4, spacing_s=2)
-    for side in (0, 1):
-        assert {span[side] for span in plain} <= {span[side] for span in more}
-    assert picked(curve, cuts, floor=0.4) == picked(
-        curve + [0] * 81, rules=EventCriteria(top=80, min_gap_s=3)
-    )
+def test_notes_lie_apart_and_do_not_depend_on_the_blocks(curve, cuts):
+    notes = picked(curve, cuts, notes=NOTES)
+    assert notes == picked(curve, notes=NOTES)
+    assert np.all(np.diff(np.ravel(notes)) >= 0)
+    assert all(max(curve[int(start) : int(end)]) > 1 for start, end in notes)
 
 
 def test_an_endless_chorus_is_handed_out_as_it_goes():
     curve = np.random.default_rng(0).uniform(1.5, 3, 20_000)
-    picker = EventPicker(EventCriteria(), ["only"], 1, 1, spacing_s=40)
+    picker = EventPicker(EventCriteria(), ["only"], 1, 1, notes=NOTES)
     assert (
         picker.push(compact_frames(curve, np.ones((len(curve), 1)), np.zeros((len(curve), 2))))[-1].end_s
         > 17_000
     )
-    assert picked(curve, range(0, len(curve), 777), spacing_s=40) == picked(curve, spacing_s=40)
+    assert picked(curve, range(0, len(curve), 777), notes=NOTES) == picked(curve, notes=NOTES)
 
 
 @pytest.mark.parametrize(

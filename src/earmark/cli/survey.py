@@ -39,10 +39,14 @@ def survey(
             "-t",
             metavar="SCORE",
             help="Only salience over this is an event.",
-            show_default="the model's, with lesser peaks",
+            show_default="every sound",
         ),
     ] = None,
     model: ModelOption = None,
+    descriptor: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:NAME", help="Your own function that describes a sound as numbers."),
+    ] = None,
     config: ConfigOption = None,
     weights: WeightsOption = None,
     jobs: JobsOption = None,
@@ -60,7 +64,9 @@ def survey(
     from earmark.survey.inventory import Search
 
     if part:
-        api.analyse_part(paths, output, clips, Search.of(model, config, weights, band, skip, threshold), part)
+        api.analyse_part(
+            paths, output, clips, Search.of(model, config, weights, band, skip, threshold, descriptor), part
+        )
         return
     events = api.survey(
         paths,
@@ -72,6 +78,7 @@ def survey(
         clips=clips,
         threshold=threshold,
         model=model,
+        descriptor=descriptor,
         config=config,
         weights=weights,
         jobs=jobs,

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +10,7 @@ import numpy as np
 from earmark._support.memory import Buffer
 from earmark.events.compact import COMPACT_FRAME
 from earmark.events.criteria import MIN_GAP_S, EventCriteria
-from earmark.events.spans import EDGE, Span, lesser_peaks, split_at_dips, stretches
+from earmark.events.spans import Notes, Span, lesser_peaks, split_into_notes, stretches
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,9 +42,7 @@ class EventPicker:
     With `criteria.top` all come at the end. So they do if the threshold is NaN, as that of a model which has
     none: `finish` then sets `threshold` to `own_threshold`.
 
-    Two options list more sounds, and move no event's outer edges. With `floor`, peaks between that and the
-    threshold are events too, as they may be with `top`. With `spacing_s`, a stretch is split at its dips,
-    between peaks that are at least so far apart.
+    With `notes`, the curve is a level, and each stretch of sound is cut into its notes.
     """
 
     def __init__(
@@ -56,8 +53,7 @@ class EventPicker:
         threshold: float,
         origin_s: float = 0,
         *,
-        floor: float | None = None,
-        spacing_s: float | None = None,
+        notes: Notes | None = None,
     ) -> None:
         def frames(seconds: float) -> int:
             return max(1, math.ceil(round(min(seconds / step_s, 1e15), 6)))
@@ -67,8 +63,7 @@ class EventPicker:
         self._gap = frames(MIN_GAP_S if criteria.min_gap_s is None else criteria.min_gap_s)
         self._length = frames(criteria.min_length_s)
         self._top, self._fills_top = criteria.top, criteria.threshold is None
-        self._floor = floor
-        self._spacing = None if spacing_s is None else frames(spacing_s)
+        self._notes = notes
         self._waiting = Buffer(COMPACT_FRAME)
         self._passage: Span | None = None  # the last stretch of sound, while more may yet join it
         self._seen = 0
@@ -82,7 +77,7 @@ class EventPicker:
         if self._top or math.isnan(self.threshold):
             return []
         # No event reaches across `gap` frames that are this low, so each passage is judged on its own.
-        quiet = self.threshold if self._floor is None else min(EDGE * self._floor, self.threshold)
+        quiet = self._notes.floor if self._notes else self.threshold
         cuts = []
         for start, stop in stretches(rows["salience"], quiet, self._gap):
             if self._passage and first + start - self._passage.stop < self._gap:
@@ -103,9 +98,9 @@ class EventPicker:
         return [event._replace(end_s=min(event.end_s, end_s)) for event in self._settle([self._seen])]
 
     def _cuts_in_long_passage(self) -> list[int]:
-        """Where calls are split, so is an endless chorus, whose events would otherwise never come."""
+        """Where notes are wanted, even an endless chorus is cut, or its events would never come."""
         cuts = []
-        while self._spacing and self._passage and self._passage.stop - self._passage.start > LONGEST_FRAMES:
+        while self._notes and self._passage and self._passage.stop - self._passage.start > LONGEST_FRAMES:
             first = self._passage.start + LONGEST_FRAMES // 2
             curve = self._waiting.array()["salience"][first - self.settled :][: LONGEST_FRAMES // 2]
             cuts.append(first + int(curve.argmin()))
@@ -124,18 +119,17 @@ class EventPicker:
         return events
 
     def _spans(self, curve: np.ndarray) -> list[Span]:
-        spans = stretches(curve, self.threshold, self._gap)
-        if self._spacing:
-            spans = [
-                part for span in spans for part in split_at_dips(curve, span, self.threshold, self._spacing)
-            ]
+        if not self._notes:
+            spans = stretches(curve, self.threshold, self._gap)
+        else:
+            spans = (
+                split_into_notes(curve, self.threshold, self._notes) if curve.max() > self.threshold else []
+            )
         spans = [span for span in spans if span.stop - span.start >= self._length]
-        lesser = partial(lesser_peaks, curve, spans, gap=self._gap, length=self._length)
-        if self._floor is not None:
-            spans = [*spans, *lesser(floor=self._floor, baseline=0)]
-        elif self._top and self._fills_top and len(spans) < self._top:
+        if self._top and self._fills_top and len(spans) < self._top:
             median = float(np.median(curve))
-            spans = [*spans, *islice(lesser(floor=median, baseline=median), self._top - len(spans))]
+            lesser = lesser_peaks(curve, spans, floor=median, gap=self._gap, length=self._length)
+            spans = [*spans, *islice(lesser, self._top - len(spans))]
         if self._top:
             spans = sorted(spans, key=lambda span: -curve[slice(*span)].max())[: self._top]
         return spans

@@ -1,6 +1,7 @@
 """Where in a curve events lie, in frames. `picker` applies these rules to a passing sound."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +9,6 @@ import numpy as np
 # A lesser peak lasts while the curve stays over this share of it, and at most this many frames on each side.
 EDGE = 0.5
 REACH = 1000
-# Between two calls, the curve falls to this share of the lower one's peak.
-DIP = 0.7
 
 
 class Span(NamedTuple):
@@ -17,6 +16,14 @@ class Span(NamedTuple):
 
     start: int
     stop: int
+
+
+class Notes(NamedTuple):
+    """How a curve of levels is cut into the notes of which sounds are made, in the curve's units."""
+
+    floor: float  # a note lasts while the curve stays over this,
+    depth: float  # and within this of its peak
+    dip: float  # between two notes, the curve falls this far under both
 
 
 def stretches(curve: np.ndarray, threshold: float, gap: int) -> list[Span]:
@@ -28,12 +35,12 @@ def stretches(curve: np.ndarray, threshold: float, gap: int) -> list[Span]:
 
 
 def lesser_peaks(
-    curve: np.ndarray, taken: Sequence[Span], *, floor: float, baseline: float, gap: int, length: int
+    curve: np.ndarray, taken: Sequence[Span], *, floor: float, gap: int, length: int
 ) -> Iterator[Span]:
     """Yield the other peaks over `floor`, highest first, each `gap` frames clear of `taken` and of the rest.
 
     A peak is the highest frame within `gap` of itself. It lasts while the curve stays over half of it and
-    over `baseline`, and must last `length` frames.
+    over `floor`, and must last `length` frames.
     """
     free = np.ones(len(curve), bool)
     for start, stop in taken:
@@ -43,7 +50,7 @@ def lesser_peaks(
         if not free[peak] or curve[max(peak - gap, 0) : peak + gap + 1].max() > curve[peak]:
             continue
         near = slice(max(peak - REACH, 0), peak + REACH)
-        within = free[near] & (curve[near] > max(EDGE * curve[peak], baseline)) & (curve[near] <= curve[peak])
+        within = free[near] & (curve[near] > max(EDGE * curve[peak], floor)) & (curve[near] <= curve[peak])
         at = peak - near.start
         start, stop = peak + 1 - _leading(within[at::-1]), peak + _leading(within[at:])
         if stop - start >= length:
@@ -51,25 +58,24 @@ def lesser_peaks(
             yield Span(start, stop)
 
 
-def split_at_dips(curve: np.ndarray, stretch: Span, threshold: float, spacing: int) -> list[Span]:
-    """Part a stretch at each dip between peaks that are `spacing` frames or more apart.
-
-    The parts keep the stretch's outer edges, and each begins and ends over `threshold`.
-    """
-    values = curve[slice(*stretch)]
-    first, *later = _local_maxima(values, threshold).tolist()
-    cuts, top, valley, previous = [], first, first, first
-    for peak in later:
-        lowest = previous + int(values[previous:peak].argmin())
-        valley, previous = min(valley, lowest, key=values.item), peak
-        if peak - top >= spacing and values[valley] <= DIP * min(values[top], values[peak]):
+def split_into_notes(curve: np.ndarray, threshold: float, notes: Notes) -> list[Span]:
+    """Part a curve at its dips, and return the note of each part that peaks over `threshold`."""
+    levels, cuts = curve.tolist(), [0]
+    top, valley = levels[0], 0
+    for frame, level in enumerate(levels):
+        if level < levels[valley]:
+            valley = frame
+        elif min(top, level) - levels[valley] >= notes.dip:
             cuts.append(valley)
-            top = valley = peak
-        elif values[peak] > values[top]:
-            top = valley = peak
-    over = np.flatnonzero(values > threshold)
-    parts = np.split(over, np.searchsorted(over, cuts))
-    return [Span(stretch.start + int(part[0]), stretch.start + int(part[-1]) + 1) for part in parts]
+            top, valley = level, frame
+        elif level > top:
+            top, valley = level, frame
+    spans = []
+    for start, stop in pairwise([*cuts, len(levels)]):
+        if (peak := max(levels[start:stop])) > threshold:
+            over = np.flatnonzero(curve[start:stop] > max(peak - notes.depth, notes.floor))
+            spans.append(Span(start + int(over[0]), start + int(over[-1]) + 1))
+    return spans
 
 
 def _local_maxima(curve: np.ndarray, floor: float) -> np.ndarray:

@@ -15,9 +15,9 @@ from PIL import Image
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.identity import sound_id
-from earmark.audio.spectrogram import Spectrogram
 from earmark.events.compact import COMPACT_FRAME
 from earmark.events.criteria import EventCriteria
+from earmark.events.description import described
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
 from earmark.review.clips import data_url, former_id, packs
@@ -26,8 +26,6 @@ from earmark.review.sound import Playback, in_playing_order, sounds_in
 
 MOST_EVENTS = 500
 MOST_CURVE_POINTS = 1 << 17
-_EDGES_HZ = np.geomspace(100, 12_000, 25)
-_FRAME_S = 0.03
 
 
 def write_single(
@@ -41,7 +39,8 @@ def write_single(
 
     def sounds() -> Iterator[Playback]:
         for event, sound in zip(shown.itertuples(), sounds_in(audio, audio.rate, shown), strict=True):
-            descriptors.append(_descriptor(sound, event.from_s, event.to_s))
+            from_s, to_s = ((at - sound.start_s) / sound.speed for at in (event.from_s, event.to_s))
+            descriptors.append(described(sound.samples, sound.rate, from_s, to_s))
             yield sound
 
     packed = {f"own-{number}": pack for number, pack in enumerate(packs(sounds(), small=True))}
@@ -72,16 +71,6 @@ def _over_threshold(picture: Picture, criteria: EventCriteria) -> int:
     rows["salience"] = picture.curve
     picker = EventPicker(replace(criteria, top=None), [""], picture.step_s, picture.threshold)
     return len(picker.push(rows) + picker.finish())
-
-
-def _descriptor(sound: Playback, from_s: float, to_s: float) -> np.ndarray:
-    """The shape of what an event adds to the spectrum around it, and its length."""
-    spectrogram = Spectrogram.of(sound.rate, _EDGES_HZ, window_s=_FRAME_S, hop_s=_FRAME_S)
-    bands = np.sqrt(spectrogram.push(np.pad(sound.samples, (0, spectrogram.bands.window))[:, None])[:, 0])
-    first, last = ((np.array([from_s, to_s]) - sound.start_s) / sound.speed / _FRAME_S).round().astype(int)
-    added = bands[min(first, len(bands) - 1) : last + 1].max(axis=0) - 2 * np.quantile(bands, 0.25, axis=0)
-    shape = np.sqrt(np.convolve(np.maximum(added, 0), [1, 2, 1], "same"))
-    return np.append(shape / (np.linalg.norm(shape) or 1), 0.1 * np.log(last - first + 3))
 
 
 def _backdrop(picture: Picture) -> dict[str, Any]:

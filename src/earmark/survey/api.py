@@ -6,14 +6,17 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from earmark._support import outputs
 from earmark._support.output_check import OutputCheck
 from earmark._support.outputs import write_text
 from earmark._support.pool import as_finished, run_batch
 from earmark.audio.recordings import Recording
 from earmark.config import Changes
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
+from earmark.events.description import UNRELATED
 from earmark.labels.marks import KEPT, REJECTED, read_marks
 from earmark.models.spec import ModelLike
 from earmark.review.clips import prune
@@ -42,6 +45,7 @@ def survey(
     clips: str | PathLike[str] | None = None,
     threshold: float | None = None,
     model: ModelLike | None = None,
+    descriptor: ModelLike | None = None,
     config: Changes = None,
     weights: str | Path | None = None,
     jobs: int | None = None,
@@ -67,7 +71,10 @@ def survey(
     clips : path, optional
         A folder into which to cut the kept events or, if none is kept, all but the rejected.
     threshold : float, optional
-        Only salience over this is an event. By default, peaks count down to a third of the model's threshold.
+        Only salience over this is an event. By default, every sound is listed.
+    descriptor : str or callable, optional
+        Your own description of a sound, `f(samples, rate)`, which returns a row of numbers. It is named as a
+        model is.
     jobs : int, optional
         The number of cores to use. The default is all.
     profile : str, optional
@@ -106,13 +113,25 @@ def survey(
     out, clips = Path(output), None if clips is None else Path(clips)
     if reel is not None and not (isinstance(reel, int) and 1 <= reel <= MOST_EVENTS):
         raise EarmarkError(f"a reel holds from 1 to {MOST_EVENTS:,} events, not {reel!r}")
-    options = {"skip": skip, "threshold": threshold, "model": model, "config": config, "weights": weights}
-    search = Search.of(model, config, weights, band, skip, threshold)
+    options = {
+        "skip": skip,
+        "threshold": threshold,
+        "model": model,
+        "config": config,
+        "weights": weights,
+        "descriptor": descriptor,
+    }
+    search = Search.of(model, config, weights, band, skip, threshold, descriptor)
     folder.require_own(out, paths)
     found = recordings_in(paths, out, clips)
     settings_file = config if isinstance(config, str | Path) else None
     guard = OutputCheck([settings_file, weights, *(each.path for each in found)])
-    names = [folder.TABLE, folder.PAGE, *([folder.REEL, folder.REEL_LABELS] if reel else [])]
+    names = [
+        folder.TABLE,
+        folder.DESCRIPTORS,
+        folder.PAGE,
+        *([folder.REEL, folder.REEL_LABELS] if reel else []),
+    ]
     guard([*(out / name for name in names), clips and clips / "NAME_START.wav"])
     store = SurveyStore(out / folder.STORE, out / folder.CLIPS, search)
     store.open()
@@ -130,7 +149,13 @@ def survey(
         entries = without_copies(read)
         notes = _notes(found, read, entries)
         sound_ids = {each.name: entry.sound_id for each, entry in read.items()}
-        results = Results(entries, gathered_marks(out, given, recording_table(entries), sound_ids))
+        results = Results(
+            entries,
+            gathered_marks(out, given, recording_table(entries), sound_ids),
+            None if descriptor else UNRELATED,
+        )
+        with outputs.output(out / folder.DESCRIPTORS, store.folder) as scratch:
+            np.save(scratch, results.descriptors)
         write_text(out / folder.TABLE, results.csv_text(), store.folder)
         title = ", ".join(Path(path).resolve().name for path in paths[:3]) + " …" * (len(paths) > 3)
         results.write_page(out / folder.PAGE, store.folder, title=title, model=search.spec.name, notes=notes)
@@ -166,7 +191,7 @@ def _listed(paths: Paths) -> list[str]:
 
 def _arguments(paths: list[str], band: tuple[float, float] | None, options: Mapping[str, Any]) -> list[str]:
     """The command's arguments for the same survey."""
-    for name in ("model", "config"):
+    for name in ("model", "descriptor", "config"):
         if not isinstance(options[name], str | PathLike | None):
             raise EarmarkError(f"a job on a cluster needs the {name} as a name or a file")
     arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]

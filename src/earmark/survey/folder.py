@@ -10,6 +10,7 @@ from earmark.errors import EarmarkError, naming
 from earmark.survey.cluster import wait_for_jobs
 
 TABLE, PAGE, REEL, REEL_LABELS = "events.csv", "index.html", "reel.wav", "reel.txt"
+DESCRIPTORS = "descriptors.npy"
 ALL_MARKS, STORE, CLIPS = "all_marks.csv", "store", "clips"
 
 

@@ -1,28 +1,29 @@
-"""The events of one recording, in every band that it holds, each with its description."""
+"""Every sound of one recording, with its description and its salience."""
 
-import math
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from earmark.audio.band import Band, Passband
-from earmark.config import Changes
-from earmark.errors import EarmarkError, TooShortError
+from earmark._support.memory import Buffer
+from earmark.audio.band import HIGHEST_HEARD_HZ, Band
+from earmark.audio.decode import AudioReader
+from earmark.config import Changes, load_config
+from earmark.errors import TooShortError
+from earmark.events.compact import COMPACT_FRAME, compact_frames
 from earmark.events.criteria import EventCriteria
-from earmark.models.excerpt import Excerpt, top_hz
+from earmark.models.excerpt import Excerpt
 from earmark.models.runner import Runner
-from earmark.models.spec import ModelLike, ModelSpec
-from earmark.survey.band_events import Columns, Watcher, band_events, joined, selected
-from earmark.survey.coverage import main_bands, side_band_detectors, spans
+from earmark.models.spec import ModelLike, ModelSpec, section_name
+from earmark.survey.columns import Columns, selected
+from earmark.survey.embedding import Embedding
+from earmark.survey.finding import Finder
+from earmark.survey.ranges import ULTRASOUND_HZ, merged, playback_speeds, ranges
 from earmark.survey.replay import Replay
+from earmark.survey.songs import song_spans
 
-# A survey counts familiar sounds too, so it looks down to this share of the model's threshold.
-# Under the threshold for listing every sound there is only noise.
-THRESHOLD_SHARE = 1 / 3
-# As heard: what a model is given around a sound in a side band, and how near to it an event must lie.
-_BEFORE_S, _AFTER_S, _NEAR_S = 4, 2, 0.1
+_REACH_STEPS = 3  # a model may answer this many of its frames before or after a sound
+_TIMES = ("start_s", "end_s", "peak_s")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Search:
     spec: ModelSpec
     excerpt: Excerpt
     threshold: float | None = None
+    embedding: Embedding | None = None
 
     @classmethod
     def of(
@@ -42,68 +44,74 @@ class Search:
         band: tuple[float, float] | None,
         skip: float,
         threshold: float | None,
+        descriptor: ModelLike | None = None,
     ) -> "Search":
         """Check the arguments of `earmark.survey`."""
-        return cls(
-            ModelSpec.of(model, config, weights), Excerpt.of(band, skip), EventCriteria(threshold).threshold
-        )
+        embedding = None
+        if descriptor is not None:
+            config = load_config(config, models=[section_name(each) for each in (descriptor, model) if each])
+            embedding = Embedding.of(descriptor, config)
+        spec = ModelSpec.of(model, config, weights)
+        return cls(spec, Excerpt.of(band, skip), EventCriteria(threshold).threshold, embedding)
 
     def __call__(self, replay: Replay) -> Columns:
-        """Return the columns of `band_events` but `spill`, in order of time."""
-        skip_s = self.excerpt.skip_s
+        """Return the recording's events in order of time.
+
+        They have the fields of `Event`, and `snr_db`, `level_db`, `rumble`, the playback `speed`,
+        `song_start_s`, `song_end_s` and `descriptor`.
+        """
         with replay.first() as audio:
-            main, side = main_bands(self.excerpt.band, audio.rate)
-            watching = side_band_detectors(self.excerpt.band, audio.rate)
-            runner = self.spec.runner(audio, replace(self.excerpt, band=main), point_above=False)
-            try:
-                parts = [
-                    self._events(runner, skip_s, [replay.push, *(each.push for each in watching.values())])
-                ]
-            except TooShortError as error:
-                # A moment of bats is too short for the audible band, yet long enough once it is slowed.
-                parts, refusal = [], error
-        sounded: dict[Band, np.ndarray | None] = {side: None} if side else {}
-        sounded |= {band: times_s for band, each in watching.items() if len(times_s := each.times_s())}
-        for band, wanted_s in sounded.items():
-            heard = band.at(audio.rate, top_hz(self.spec.build()))
-            if found := list(self._side_events(replay, band, heard.speed, wanted_s)):
-                events = joined(found)
-                parts = [*(selected(part, ~_edges(part, events, heard)) for part in parts), events]
-        if not parts:
-            raise refusal
-        events = joined(parts)
-        del events["spill"]
-        return selected(events, np.argsort(events["start_s"], kind="stable"))
+            band = _modelled(self.excerpt.band, audio.rate)
+            runner = self.spec.runner(audio, replace(self.excerpt, band=band), point_above=False)
+            events, curve = self._heard(audio, runner, replay)
+        events["speed"] = playback_speeds(events, runner.passband)
+        events |= _salience(events, curve, runner)
+        events |= song_spans(events)
+        if self.threshold is not None:
+            events = selected(events, events["score"] > self.threshold)
+        if self.embedding:
+            events["descriptor"] = self.embedding(replay, events)
+        del events["channel"], events["peak_hz"]
+        return events
 
-    def _side_events(
-        self, replay: Replay, band: Band, speed: float, times_s: np.ndarray | None
-    ) -> Iterator[Columns]:
-        """Yield a side band's events near `times_s`, or else all, but for wind and audible sounds' edges."""
-        around = [(0.0, math.inf)] if times_s is None else spans(times_s, _BEFORE_S * speed, _AFTER_S * speed)
-        around = [(max(start, self.excerpt.skip_s), min(end, replay.duration_s)) for start, end in around]
-        for start_s, stretch in replay.stretches(each for each in around if each[1] > each[0]):
-            try:
-                events = self._events(self.spec.runner(stretch, Excerpt(band)), 0)
-            except TooShortError:
-                continue
-            events |= {name: (events[name] + start_s).round(6) for name in ("start_s", "end_s", "peak_s")}
-            own = ~events["spill"] & ~events["rumble"]
-            if times_s is not None:
-                reach_s = [events["start_s"] - _NEAR_S * speed, events["end_s"] + _NEAR_S * speed]
-                own &= np.less(*np.searchsorted(times_s, reach_s))
-            yield selected(events, own)
-
-    def _events(self, runner: Runner, skip_s: float, watching: Iterable[Watcher] = ()) -> Columns:
-        share = 1 if runner.model.every_sound else THRESHOLD_SHARE
-        own = runner.model.threshold
-        threshold, floor = (own, share * own) if self.threshold is None else (self.threshold, None)
-        if math.isnan(threshold):
-            raise EarmarkError(f"the model {self.spec.name} has no threshold of its own: give --threshold")
-        return band_events(runner, threshold, floor, skip_s, watching)
+    def _heard(self, audio: AudioReader, runner: Runner, replay: Replay) -> tuple[Columns, np.ndarray]:
+        """Go through the recording once. Return its sounds, and the model's `compact_frames`."""
+        skipped = round(self.excerpt.skip_s * audio.rate)
+        finders = [
+            Finder(audio.rate, audio.channels, *each, audio.gaps, skipped)
+            for each in ranges(self.excerpt.band, audio.rate)
+        ]
+        curve = Buffer(COMPACT_FRAME)
+        try:
+            for block, frames in runner:
+                curve.add(compact_frames(*frames[:3]))
+                if len(block):
+                    replay.push(block)
+                    for finder in finders:
+                        finder.push(block)
+        except TooShortError:
+            # A moment of bats is too short for the model, yet long enough once it is slowed.
+            if finders[-1].heard.speed >= 1 or replay.duration_s <= self.excerpt.skip_s:
+                raise
+        events = merged({finder.heard.speed: finder.finish() for finder in finders})
+        times = {name: np.minimum(events[name] + skipped / audio.rate, replay.duration_s) for name in _TIMES}
+        return events | {name: column.round(6) for name, column in times.items()}, curve.array()
 
 
-def _edges(events: Columns, side: Columns, heard: Passband) -> np.ndarray:
-    """Which events are only what the audible band caught of one in a side band."""
-    latest = np.searchsorted(side["start_s"], events["peak_s"], "right") - 1
-    during = events["peak_s"] <= np.append(side["end_s"], -1)[latest]
-    return during & (events["rumble"] if heard.speed > 1 else events["low_hz"] >= 0.8 * heard.low_hz)
+def _modelled(band: Band | None, rate: float) -> Band | None:
+    """Of a band that is too wide for one speed, the model hears the audible part."""
+    if band and band.low_hz < 1000 and min(band.high_hz, rate / 2) > 2 * HIGHEST_HEARD_HZ:
+        return Band(band.low_hz, ULTRASOUND_HZ)
+    return band
+
+
+def _salience(events: Columns, curve: np.ndarray, runner: Runner) -> Columns:
+    """Return each event's `score` and `feature`. One that the model did not hear scores its `snr_db`."""
+    score, features = events["snr_db"].copy(), np.array([*runner.model.features, "level"])
+    feature = np.full(len(score), -1)
+    edges = np.rint(np.column_stack([events["start_s"], events["end_s"]]) / runner.model.step_s).astype(int)
+    for row in np.flatnonzero(events["speed"] == runner.passband.playback_speed):
+        own = curve[max(edges[row, 0] - _REACH_STEPS, 0) : edges[row, 1] + _REACH_STEPS]
+        if len(own):
+            score[row], _, _, feature[row] = own[own["salience"].argmax()]
+    return {"score": score, "feature": features[feature]}

@@ -1,65 +1,114 @@
-"""The order in which to hear events: rare before common, one of each kind early, and wind last."""
+"""The order in which to hear events: striking rare sounds and one of each kind first, and wind last."""
 
 import numpy as np
 import pandas as pd
 
+from earmark.events.description import UNRELATED
 from earmark.labels.marks import KEPT, REJECTED
-from earmark.survey.grouping import groups, rarity
+from earmark.survey.grouping import groups
+from earmark.survey.neighbours import rarity, reduced, sample, squared_distances, surroundings
 
-# priority = rarity x score ** SALIENCE_POWER / (size x place) ** REPEAT_POWER, with the size of an event's
-# group and its place within it.
-SALIENCE_POWER = 0.3
-REPEAT_POWER = 0.1
-ONE_SOUND_S = 1.5  # as heard
-ALREADY_HEARD = 0.75  # of its priority is left to an event that lies so near a better one
-_APART = 4  # in `shape`, more than any two sounds of one band differ
+# Seconds are true ones, but for sounds that are played faster.
+ONE_SOUND_S, SURROUNDINGS_S = 1.5, 2.5
+# How much an event's surroundings count beside its own sound, in its group and in what it stands for.
+GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
+SALIENCE_POWER, RARITY_POWER = 1.5, 2.0  # appeal = salience ** 1.5 x rarity ** 2
+APPEAL_WEIGHT = 0.04  # beside the share of the survey that an event newly stands for
+LIKENESS_WIDTH = 0.8  # likeness = exp(-(distance / this) ** 2)
+CROWDING_POWER = 0.75  # an event that is like n others counts as n ** -0.75
+ALREADY_HEARD = 0.05  # of its gain is left to an event within ONE_SOUND_S of an earlier rank
+FIRST_RANKS, MOST_APPEALING = 200, 1000
+_APART = 3.0  # added between wind and the rest, and between ranges
 
 
 def ranked(
-    events: pd.DataFrame, detail: np.ndarray, shape: np.ndarray, marks: pd.DataFrame
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """Return `events` with `group` and `rank`, and points that lie close for events that sound alike.
+    events: pd.DataFrame, descriptors: np.ndarray, marks: pd.DataFrame, unrelated: float | None = UNRELATED
+) -> pd.DataFrame:
+    """Return `events` with `group`, `rank`, `song` and `rarity`. Groups are numbered in order of rank.
 
-    `events` has `file`, `peak_s`, `score`, `speed` and `rumble`. `detail` and `shape` are their
-    `Descriptions`, and `marks` their `verdict` and `tag`. An event's group is its own tag, or else
-    the commonest tag of those like it, or else a number.
+    `events` has `recording`, `peak_s`, `score`, `snr_db`, `speed`, `rumble` and `song_start_s`, and `marks`
+    their `verdict`. `unrelated` is the distance between the `descriptors` of unrelated sounds, if known.
     """
-    points = np.column_stack([shape, _APART * np.log2(events["speed"]), _APART * events["rumble"]])
-    points = points.astype(np.float32)
     if not len(events):
-        return events.assign(group="", rank=0), points
-    rare, priority = np.empty(len(events)), events["score"].to_numpy(float) ** SALIENCE_POWER
-    moment = (
-        pd.factorize(events["file"])[0] * 1e8 + (events["peak_s"] / events["speed"] / ONE_SOUND_S).to_numpy()
-    )
-    for rows in events.groupby("speed").indices.values():
-        # Silence is everyone's neighbour, so that a sound with no others is as rare as it is distinct.
-        own = np.vstack([detail[rows], np.zeros(detail.shape[1])], dtype=np.float32)
-        rare[rows] = rarity(own, np.append(moment[rows], -1e8))[:-1]
-        priority[rows] *= rare[rows]
-        priority[rows] *= np.where(_has_better_nearby(priority[rows], moment[rows]), ALREADY_HEARD, 1)
-    kinds = pd.Series(groups(points, rare), events.index)
+        return events.assign(group=0, rank=0, song=0, rarity=0.0)
+    # Each range of each recording gets its own stretch of one line of time.
+    scene = events.groupby(["recording", "speed", "rumble"]).ngroup().to_numpy()
+    moments = scene * 1e7 + (events["peak_s"] / events["speed"].clip(lower=1)).to_numpy()
+    by_time = moments.argsort(kind="stable")
+    found = _analysed(events.iloc[by_time], reduced(descriptors, unrelated)[by_time], moments[by_time])
+    kinds, rare, priority = (pd.Series(column[by_time.argsort()], events.index) for column in found)
 
-    grouped = pd.Series(priority, events.index).groupby(kinds)
-    repeats = grouped.transform("size") * grouped.rank(method="first", ascending=False)
-    priority /= repeats.to_numpy() ** REPEAT_POWER
     kept, rejected = marks["verdict"] == KEPT, marks["verdict"] == REJECTED
     disliked = rejected.groupby(kinds).transform("sum") > kept.groupby(kinds).transform("sum")
     liked = kept.groupby(kinds).transform("any")
     depth = np.select([kept, rejected, disliked, events["rumble"] & ~liked], [0, 3, 2, 1], 0)
     order = np.lexsort([-priority, depth])
+    places = order.argsort()
+    return events.assign(
+        group=pd.factorize(kinds.to_numpy()[order])[0][places] + 1,
+        rank=places + 1,
+        song=events.groupby([scene, "song_start_s"]).ngroup() + 1,
+        rarity=rare,
+    )
 
-    numbers = {kind: str(number) for number, kind in enumerate(kinds.iloc[order].unique(), 1)}
-    tagged = pd.DataFrame({"kind": kinds, "tag": marks["tag"]}).iloc[order].query("tag != ''")
-    counts = tagged.groupby(["kind", "tag"], sort=False).size().sort_values(ascending=False, kind="stable")
-    names = numbers | dict(reversed(counts.index.tolist()))
-    group = marks["tag"].where(marks["tag"] != "", kinds.map(names))
-    return events.assign(group=group, rank=order.argsort() + 1), points
+
+def _analysed(events: pd.DataFrame, points: np.ndarray, moments: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Return the group, rarity and priority of events that are in order of `moments`."""
+    rumble, snr_db = events["rumble"].to_numpy(bool), events["snr_db"].to_numpy(float)
+    apart = _APART * np.column_stack([np.sign(np.log(events["speed"])), rumble])
+    points = np.hstack([points, apart], dtype=np.float32)
+    rare = rarity(points, moments, ONE_SOUND_S)
+    appeal = _salience(events) ** SALIENCE_POWER * rare**RARITY_POWER
+    # A sample alone would miss the rare sounds.
+    pool = np.union1d(sample(len(points)), np.argsort(-appeal * ~rumble, kind="stable")[:MOST_APPEALING])
+    around = surroundings(points, snr_db, moments, SURROUNDINGS_S)
+    kinds = groups(_in_context(points, around, GROUP_CONTEXT), pool)
+
+    # After the first ranks the groups take turns, the more appealing more often.
+    priority = appeal / pd.Series(appeal).groupby(kinds).rank(method="first", ascending=False).to_numpy()
+    if len(pool := pool[~rumble[pool]]):
+        scenes = _in_context(points[pool], around[pool], ORDER_CONTEXT)
+        first = pool[_first_ranks(points[pool], scenes, appeal[pool], moments[pool])]
+        priority[first] = priority.max() + np.arange(len(first), 0, -1)
+    return kinds, rare, priority
 
 
-def _has_better_nearby(priority: np.ndarray, moment: np.ndarray) -> np.ndarray:
-    """Whether an event of higher priority lies within 1 of each in `moment`."""
-    order = moment.argsort()
-    nearby = np.searchsorted(moment[order], moment[:, None] + [-1, 1])[order]
-    best = np.maximum.reduceat(np.append(priority[order], 0), nearby.ravel())[::2]
-    return best[order.argsort()] > priority
+def _salience(events: pd.DataFrame) -> np.ndarray:
+    """Scores on one scale, about 1 for the highest, whatever the model and the range."""
+    columns = events[["score", "snr_db"]].astype(float).clip(lower=1e-9)
+    high = columns.groupby([events["speed"], events["rumble"]]).transform("quantile", 0.95)
+    salience = (columns["score"] / high["score"] * high["snr_db"]).to_numpy()
+    return salience / np.quantile(salience, 0.95)
+
+
+def _in_context(points: np.ndarray, around: np.ndarray, weight: float) -> np.ndarray:
+    both = np.hstack([points, around])
+    both *= np.repeat([1, weight], points.shape[1]) / np.hypot(1, weight)
+    return both
+
+
+def _first_ranks(
+    points: np.ndarray, scenes: np.ndarray, appeal: np.ndarray, moments: np.ndarray
+) -> list[int]:
+    """Choose greedily: next comes the event that best stands for those not yet stood for, or most appeals."""
+    likeness = _likeness(scenes, scenes)
+    weights = likeness.sum(axis=1) ** -CROWDING_POWER
+    weights /= weights.sum()
+    covers, covered = likeness @ weights, np.zeros(len(points), np.float32)
+    novelty, unheard = np.ones((2, len(points)))
+    chosen: list[int] = []
+    for _ in range(min(FIRST_RANKS, len(points))):
+        gain = (covers + APPEAL_WEIGHT * appeal * novelty) * unheard
+        gain[chosen] = -np.inf
+        chosen.append(best := int(gain.argmax()))
+        nearer = np.flatnonzero(likeness[best] > covered)
+        before, now = covered[nearer, None], likeness[best, nearer, None]
+        covers -= weights[nearer] @ (likeness[nearer].clip(before, now) - before)
+        covered[nearer] = likeness[best, nearer]
+        novelty = np.minimum(novelty, 1 - _likeness(points[[best]], points)[0])
+        unheard[np.abs(moments - moments[best]) < ONE_SOUND_S] = ALREADY_HEARD
+    return chosen
+
+
+def _likeness(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.exp(np.maximum(squared_distances(points, others) / -(LIKENESS_WIDTH**2), -30))

@@ -12,12 +12,23 @@ from earmark.audio.recordings import Recording
 from earmark.events.picker import Event
 from earmark.labels.marks import KEPT, marks_of, places_of, standing_marks
 from earmark.review.page import write_page
-from earmark.survey.band_events import joined
+from earmark.survey.columns import joined
 from earmark.survey.ranking import ranked
 from earmark.survey.recordings import recording_table
 from earmark.survey.store import Entry
 
-COLUMNS = ["file", *Event._fields, "time", "level_db", "group", "rank"]
+COLUMNS = [
+    "file",
+    *Event._fields,
+    "time",
+    "level_db",
+    "group",
+    "rank",
+    "snr_db",
+    "song",
+    "song_start_s",
+    "song_end_s",
+]
 
 
 class Results:
@@ -26,11 +37,14 @@ class Results:
     `marks` are all that the survey has been given, and `own_marks` those on these recordings.
     """
 
-    def __init__(self, entries: Mapping[Recording, Entry], marks: pd.DataFrame) -> None:
+    def __init__(
+        self, entries: Mapping[Recording, Entry], marks: pd.DataFrame, unrelated: float | None
+    ) -> None:
         self.entries, self.marks, self._recordings = entries, marks, recording_table(entries)
         self.own_marks = marks[places_of(marks, self._recordings) >= 0]
-        columns = joined([entry.events for entry in entries.values()])
-        detail, shape = columns.pop("detail"), columns.pop("shape")
+        found = [entry.events for entry in entries.values()]
+        columns = joined([each for each in found if len(each["start_s"])] or found[:1])
+        descriptors = columns.pop("descriptor")
         counts = [len(entry.events["start_s"]) for entry in entries.values()]
         events = pd.DataFrame(columns).assign(
             file=pd.Series([each.name for each in entries]).repeat(counts).to_numpy(),
@@ -38,11 +52,13 @@ class Results:
             time=[time_text(entry.start, at) for entry in entries.values() for at in entry.events["start_s"]],
             score=[float(f"{score:.6g}") for score in columns["score"]],
             level_db=columns["level_db"].astype(float).round(1),
+            snr_db=columns["snr_db"].astype(float).round(1),
         )
         own = marks_of(events, self.own_marks)
-        events, points = ranked(events.assign(verdict=own["verdict"]), detail, shape, own)
+        events = ranked(events.assign(verdict=own["verdict"]), descriptors, own, unrelated)
+        events["group"] = own["tag"].where(own["tag"] != "", events["group"].astype(str))
         self.events = events.sort_values("rank")
-        self._points = points[self.events.index]
+        self.descriptors = descriptors[self.events.index].astype(np.float32)
 
     @property
     def has_lost_events(self) -> bool:
@@ -65,7 +81,7 @@ class Results:
             self.events[[*COLUMNS, "speed"]],
             title=title,
             model=model,
-            descriptors=self._points,
+            descriptors=self.descriptors,
             marks=self.marks,
             notes=notes,
             records=records,

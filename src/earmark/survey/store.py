@@ -22,7 +22,7 @@ from earmark.audio.recordings import Recording
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
 from earmark.registry import file_of
 from earmark.review.clips import cut_clips, former_id, has_clips
-from earmark.survey.band_events import Columns
+from earmark.survey.columns import Columns
 from earmark.survey.inventory import Search
 from earmark.survey.replay import Replay
 
@@ -143,10 +143,15 @@ def _identity(recording: Recording) -> str:
 def _method(search: Search) -> str:
     """A digest of the options, the weights, and all the code behind a stored file."""
     spec, weights = search.spec, search.spec.weights
-    if not isinstance(spec.source, str):  # a live function may depend on anything in its program
+    embedding = search.embedding
+    sources = [each.source for each in (spec, embedding) if each]
+    if not all(
+        isinstance(source, str) for source in sources
+    ):  # a live function may depend on anything in its program
         return secrets.token_hex()
-    code = content(*sorted(imported(Path(__file__), file_of(spec.source))))
-    model = spec.source.rpartition(":")[2], spec.settings, weights.model, weights.threshold
+    code = content(*sorted(imported(Path(__file__), *(file_of(str(source)) for source in sources))))
+    names = [str(source).rpartition(":")[2] for source in sources]
+    model = names, spec.settings, embedding and embedding.settings, weights.model, weights.threshold
     digest = hashlib.sha256(
         ascii((version("earmark"), code, search.excerpt, search.threshold, model)).encode()
     )
