@@ -133,7 +133,7 @@ def test_an_edit_to_what_a_model_imports_is_noticed():
     for gain, said in [(1, "0 events"), (1000, "1 analysed")]:
         Path("gain.py").write_text(f"GAIN = {gain}")
         assert said in subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert PACKAGE / "survey/description.py" in imported(Path(store.__file__))
+    assert PACKAGE / "events/description.py" in imported(Path(store.__file__))
 
 
 def test_whatever_was_typed_last_wins_and_only_once():

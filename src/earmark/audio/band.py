@@ -19,7 +19,7 @@ _LOW_BAND_HZ = 200  # a band that ends here is sped up, wherever it begins
 _FASTEST = 16  # a faster speed would make calls too brief, so only the very lowest bands get one
 _FADE_S = 0.03  # as heard
 _OFFSET_SAMPLES, _OFFSET_S = 1 << 14, 1.0  # the shorter gives the offset; the second is as heard
-_SLOW_PLAYBACK = 1 / 8  # half speed is enough for a model, but leaves 20 kHz too shrill for many people
+SLOW_PLAYBACK = 1 / 8  # half speed is enough for a model, but leaves 20 kHz too shrill for many people
 
 
 class Passband(NamedTuple):
@@ -32,7 +32,7 @@ class Passband(NamedTuple):
     @property
     def playback_speed(self) -> float:
         """The speed at which people hear it well."""
-        return min(self.speed, _SLOW_PLAYBACK) if self.speed < 1 and self.low_hz >= 1000 else self.speed
+        return min(self.speed, SLOW_PLAYBACK) if self.speed < 1 and self.low_hz >= 1000 else self.speed
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ def sketch(sound: Piece, bands: slice = slice(None)) -> Sketch:
     picture = np.zeros((len(foreground) + 2, BANDS + 2), np.float32)
     shares = foreground / (foreground.max() or 1)
     picture[1:-1, 1:-1] = np.maximum(np.sqrt(np.sqrt(shares)) - 10 ** (-RANGE_DB / 40), 0)
-    return Sketch(*_sums(picture), len(foreground))
+    edges, energy, texture = _sums(picture)
+    return Sketch(edges, energy, texture, len(foreground))
 
 
 def descriptors(sketches: Sequence[Sketch], speed: float = 1.0) -> np.ndarray:

@@ -16,7 +16,6 @@ from earmark.events.foreground import (
     CENTRES_HZ,
     EDGES_HZ,
     STEP_S,
-    WIDTHS_HZ,
     WIND_HZ,
     Foreground,
     Piece,
@@ -146,12 +145,12 @@ class Finder:
         """Whether it is low and has no peak of its own, which only a range that is sped up can show."""
         if self.heard.speed <= 1:
             return bool(spectrum @ (self._true_hz < WIND_HZ) > RUMBLE_SHARE * spectrum.sum())
-        total = power.sum(axis=0)
-        clearest = self._inside.start + (total / ceiling.sum(axis=0))[self._inside].argmax()
-        density, ratio = total / WIDTHS_HZ, CENTRES_HZ / CENTRES_HZ[clearest]
-        flanks = [density[(side > 1.3) & (side < 2.5)] for side in (ratio, 1 / ratio)]
+        rise = power.sum(axis=0) / ceiling.sum(axis=0)
+        clearest = self._inside.start + rise[self._inside].argmax()
+        ratio = CENTRES_HZ / CENTRES_HZ[clearest]
+        flanks = [rise[(side > 1.3) & (side < 2.5)] for side in (ratio, 1 / ratio)]
         beside = max(np.median(flank) for flank in flanks if len(flank))
-        return bool(density[clearest] < beside * 10 ** (HOLLOW_DB / 10))
+        return bool(rise[clearest] < beside * 10 ** (HOLLOW_DB / 10))
 
     def _columns(self, found: list[tuple[_Sound, Sketch]]) -> Columns:
         types = dict.fromkeys(_Sound._fields[:3], "f8") | {"channel": "i2", "rumble": "?"}

@@ -8,6 +8,7 @@ from earmark.survey.neighbours import blocks, squared_distances
 
 # Ward's tree is cut at this height among this many events. It rises slowly with more, to keep the list short.
 HEIGHT, AMONG, GROWTH = 3.4, 600, 0.25
+_FEW = 50
 # A branch at this share of that height leaves its group if its centre lies this far from the group's.
 BRANCH, STRAY = 0.45, 1.05
 SAME = 0.4  # groups whose centres lie nearer are one, however large they are
@@ -18,7 +19,7 @@ def groups(points: np.ndarray, pool: np.ndarray) -> np.ndarray:
     if len(pool) < 2:
         return np.zeros(len(points), int)
     own = points[pool]
-    tree, height = _tree(own, "ward"), HEIGHT * (len(pool) / AMONG) ** GROWTH
+    tree, height = _tree(own, "ward"), HEIGHT * ((len(pool) + _FEW) / (AMONG + _FEW)) ** GROWTH
     limbs, branches = (fcluster(tree, share * height, "distance") - 1 for share in (1, BRANCH))
     centres = _centres(own, branches)
     strays = np.linalg.norm(centres[branches] - _centres(own, limbs)[limbs], axis=1) > STRAY

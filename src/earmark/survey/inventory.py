@@ -64,7 +64,7 @@ class Search:
             band = _modelled(self.excerpt.band, audio.rate)
             runner = self.spec.runner(audio, replace(self.excerpt, band=band), point_above=False)
             events, curve = self._heard(audio, runner, replay)
-        events["speed"] = playback_speeds(events, runner.passband)
+        events["speed"] = playback_speeds(events, runner.passband, audio.rate)
         events |= _salience(events, curve, runner)
         events |= song_spans(events)
         if self.threshold is not None:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.audio.band import HIGHEST_HEARD_HZ, Band, Passband
+from earmark.audio.band import HIGHEST_HEARD_HZ, SLOW_PLAYBACK, Band, Passband
 from earmark.events.foreground import TOP_HZ, WIND_HZ
 from earmark.survey.columns import Columns, joined, selected
 
 LOWEST_HZ, LOWEST_AUDIBLE_HZ = 8, 200
 LOW_SPEED, HIGH_SPEED = 32, 1 / 16
-# Sounds beyond these are played at these speeds.
+# Sounds beyond these are played faster or slower.
 INFRASOUND_HZ, ULTRASOUND_HZ = 85, 15_000
-INFRASOUND_PLAYBACK, ULTRASOUND_PLAYBACK = 16, 1 / 8
+INFRASOUND_PLAYBACK = 16
 _EDGE = 1.15  # how far a sound outside a user's band leaks into it
 _CLICK_S, _SMEAR_S = 0.07, 0.015  # how long a click lasts in the audible range, and how far its peak strays
 
@@ -69,12 +69,13 @@ def merged(found: dict[float, Columns]) -> Columns:
     return selected(sounds, np.argsort(sounds["start_s"], kind="stable"))
 
 
-def playback_speeds(sounds: Columns, asked: Passband) -> np.ndarray:
+def playback_speeds(sounds: Columns, asked: Passband, rate: float) -> np.ndarray:
     """The speed at which each sound is heard well. A band that is transposed sets it for all."""
     if asked.speed != 1:
         return np.full(len(sounds["peak_hz"]), asked.playback_speed)
+    slow = Band(min(ULTRASOUND_HZ, rate / 4)).at(rate, HIGHEST_HEARD_HZ)
     beyond = [sounds["peak_hz"] > ULTRASOUND_HZ, (sounds["peak_hz"] < INFRASOUND_HZ) & ~sounds["rumble"]]
-    return np.select(beyond, [ULTRASOUND_PLAYBACK, INFRASOUND_PLAYBACK], 1.0)
+    return np.select(beyond, [min(slow.speed, SLOW_PLAYBACK), INFRASOUND_PLAYBACK], 1.0)
 
 
 def _during(sounds: Columns, others: Columns) -> np.ndarray:

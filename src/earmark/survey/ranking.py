@@ -14,6 +14,7 @@ ONE_SOUND_S, SURROUNDINGS_S = 1.5, 2.5
 GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
 SALIENCE_POWER, RARITY_POWER = 1.5, 2.0  # appeal = salience ** 1.5 x rarity ** 2
 APPEAL_WEIGHT = 0.04  # beside the share of the survey that an event newly stands for
+MOST_COVER = 0.1  # that share levels off towards this, so that a rare sound can precede a common one
 LIKENESS_WIDTH = 0.8  # likeness = exp(-(distance / this) ** 2)
 CROWDING_POWER = 0.75  # an event that is like n others counts as n ** -0.75
 ALREADY_HEARD = 0.05  # of its gain is left to an event within ONE_SOUND_S of an earlier rank
@@ -98,7 +99,7 @@ def _first_ranks(
     novelty, unheard = np.ones((2, len(points)))
     chosen: list[int] = []
     for _ in range(min(FIRST_RANKS, len(points))):
-        gain = (covers + APPEAL_WEIGHT * appeal * novelty) * unheard
+        gain = (covers / (1 + covers / MOST_COVER) + APPEAL_WEIGHT * appeal * novelty) * unheard
         gain[chosen] = -np.inf
         chosen.append(best := int(gain.argmax()))
         nearer = np.flatnonzero(likeness[best] > covered)
