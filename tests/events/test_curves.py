@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import xarray as xr
 
+from earmark._support.outputs import digest
 from earmark.events.curve_files import curve_writer
 from earmark.events.curves import CurveResampler
 
@@ -54,3 +55,16 @@ def test_curves_of_format_1_open_and_are_written_alike(tmp_path):
             write(old["salience"].to_numpy(), old["share"].to_numpy())
     xr.testing.assert_identical(xr.open_zarr(tmp_path / "new.zarr", consolidated=False, chunks=None), old)
     assert (tmp_path / "new.csv").read_text() == (tmp_path / "v1.csv").read_text()
+
+
+def test_a_curve_of_an_earlier_release_is_backed_up_whole(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("curves_format_1.zip"), tmp_path)
+    (store := tmp_path / "v1.zarr").joinpath("notes.txt").write_text("mine")
+    before = digest(store)
+    with (
+        pytest.warns(UserWarning, match=r"kept as v1\.zarr\.1\.bak"),
+        curve_writer(store, ["pitch"], {"step_s": 1}) as write,
+    ):
+        write(np.ones(3), np.ones((3, 1)))
+    assert digest(tmp_path / "v1.zarr.1.bak") == before
+    assert xr.open_zarr(store, consolidated=False, chunks=None).sizes["time"] == 3

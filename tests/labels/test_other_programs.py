@@ -7,7 +7,7 @@ import pytest
 from praatio import textgrid
 from sounds import save, scene
 
-from earmark import EarmarkError, read_labels, write_labels
+from earmark import EarmarkError, evaluate, read_labels, write_labels
 from earmark.audio.recordings import find_recordings
 from earmark.events.event_list import EventList
 from earmark.events.picker import Event
@@ -106,6 +106,12 @@ def test_a_selection_reaches_the_next_recording_from_the_table_of_the_first(pair
         "b.csv": "start,end\n3,4\n",
     }
     assert paired(files) == [[[8, 9]], [[0, 1.5], [3, 4]]]
+
+
+def test_the_part_of_a_selection_in_a_file_that_nothing_names_is_not_lost_in_silence(paired):
+    paired({"all.txt": f"{RAVEN}\n1\tW\t8\t10.5\ta.wav\t8\n"}, "all.txt")
+    with pytest.warns(UserWarning, match=r"row 2: left out the part of 1 label.* beyond the end of a\.wav"):
+        evaluate(["a.wav", "b.wav"], "all.txt", model="loudness")
 
 
 def test_joined_raven_tables_are_no_sequence(paired):

@@ -3,9 +3,11 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from earmark._support import pool
 from earmark._support.files import staged
 from earmark._support.pool import as_finished, run_batch
 from earmark.audio.recordings import Recording
@@ -49,6 +51,25 @@ def test_a_result_comes_before_the_next_recording_is_begun(tmp_path, fragile):
     assert next(results)[1] == "a"
     results.close()
     assert not (tmp_path / "b").exists()
+
+
+def test_workers_start_only_once_the_work_has_proved_slow(tmp_path, monkeypatch):
+    now = [0]
+    monkeypatch.setattr(pool, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    batch = recordings(tmp_path, *"abcd")
+    for each in batch:
+        Path(each.path).write_bytes(bytes(1_000_000))
+
+    def done_here(seconds_each):
+        def work(recording, report):
+            now[0] += seconds_each
+            return os.getpid()
+
+        return [pid == os.getpid() for pid in run_batch(work, batch).values()]
+
+    assert done_here(0.1) == [True] * 4
+    assert done_here(10) == [True, False, False, False]
 
 
 def test_a_script_needs_no_main_guard_and_its_workers_follow_it_to_another_folder(tmp_path):

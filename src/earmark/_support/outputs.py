@@ -4,7 +4,6 @@ The digest of each output is recorded as it is written. Anything else that is in
 A lost record therefore costs one needless backup, and never a file.
 """
 
-import filecmp
 import hashlib
 import json
 import os
@@ -25,8 +24,9 @@ from earmark.errors import EarmarkError, EarmarkWarning
 def output(path: str | Path, records: Path | None = None) -> Iterator[Path]:
     """Yield a scratch path, which becomes the file or folder `path` only if the block succeeds.
 
-    Someone else's file is kept as NAME.1.bak, NAME.2.bak and so on, with a warning. Someone else's folder is
-    refused. `records` is a folder for the digests, for outputs that may move with it to another computer.
+    Someone else's file is kept as NAME.1.bak, NAME.2.bak and so on, with a warning. So is a saved curve, but
+    any other folder is refused. `records` is a folder for the digests, for outputs that may move with it to
+    another computer.
     """
     path = Path(path)
     require_replaceable(path, records)
@@ -36,7 +36,7 @@ def output(path: str | Path, records: Path | None = None) -> Iterator[Path]:
             return
         require_replaceable(path, records)
         written = digest(scratch)
-        in_the_way = path.is_file() and path.stat().st_size and not is_own(path, records)
+        in_the_way = _holds_anything(path) and not is_own(path, records)
         backup = _backed_up(path.resolve()) if in_the_way and digest(path) != written else None
         record = _record(path, records)  # now, since /dev/stdout will not lead to the new file
     _remember(record, written)
@@ -90,11 +90,23 @@ def is_own(path: Path, records: Path | None = None) -> bool:
 
 
 def require_replaceable(path: Path, records: Path | None = None) -> None:
-    """Refuse a folder that holds anything but an unchanged output. It may be too large to back up."""
-    if path.is_dir() and any(path.iterdir()) and not is_own(path, records):
+    """Refuse a folder that is not an output of Earmark's. It may be too large to back up."""
+    if path.is_dir() and _holds_anything(path) and not (_is_saved_curve(path) or is_own(path, records)):
         raise EarmarkError(
             f"{path}: this folder holds other files, so it will not be replaced; give another name"
         )
+
+
+def _holds_anything(path: Path) -> bool:
+    return any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size > 0
+
+
+def _is_saved_curve(folder: Path) -> bool:
+    try:
+        attributes = json.loads((folder / "zarr.json").read_bytes())["attributes"]
+        return {"format_version", "model", "step_s"} <= set(attributes) and (folder / "salience").is_dir()
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 def digest(path: Path) -> str:
@@ -123,13 +135,22 @@ def _backed_up(path: Path) -> Path:
     for number in count(1):
         backup = path.with_name(f"{path.name}.{number}.bak")
         if not os.path.lexists(backup):
-            with staged(backup) as scratch, path.open("rb") as old, scratch.open("wb") as new:
-                with suppress(OSError):  # a disk without permissions
-                    shutil.copymode(path, scratch)
-                shutil.copyfileobj(old, new)
-                new.flush()
-                os.fsync(new.fileno())
+            with staged(backup) as scratch:
+                if path.is_dir():
+                    shutil.copytree(path, scratch, symlinks=True, copy_function=_copy)
+                else:
+                    _copy(path, scratch)
             break
-        if not backup.is_symlink() and filecmp.cmp(path, backup, shallow=False):
+        if not backup.is_symlink() and digest(backup) == digest(path):
             break
     return backup
+
+
+def _copy(source: str | Path, target: str | Path) -> None:
+    """The copy is never more public than its source, and is on the disk before that is replaced."""
+    with Path(source).open("rb") as old, Path(target).open("wb") as new:
+        with suppress(OSError):  # a disk without permissions
+            shutil.copymode(source, target)
+        shutil.copyfileobj(old, new)
+        new.flush()
+        os.fsync(new.fileno())

@@ -13,42 +13,52 @@ import threading
 import time
 import traceback
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from earmark._support import files, interrupts, stdout
 from earmark._support.progress import progress_bar
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
 
-if TYPE_CHECKING:
-    from earmark.audio.recordings import Recording
 
+class Input(Protocol):
+    """A file to work on, such as a `Recording`."""
+
+    @property
+    def path(self) -> str: ...
+    @property
+    def name(self) -> str: ...
+
+
+R = TypeVar("R", bound=Input)
 T = TypeVar("T")
-Work = Callable[["Recording", Callable[[float], None]], T]
-Outcomes = Generator[tuple["Recording", Any], None, None]
+Work = Callable[[R, Callable[[float], None]], T]
+Outcomes = Generator[tuple[R, Any], None, None]
 
 _IDLE_S = 5  # a worker with nothing to do gives its memory back after this
 _WATCH_S = 0.2
-_LEAST_BYTES = 8_000_000  # less than this is usually done before workers could start
+_START_S = 1.0  # about what a worker takes to load the libraries
+_USUAL_S, _USUAL_BYTES = 0.4, 8_000_000  # the pace that is assumed until the work shows its own
 # A worker gets the work once, since it may know of every recording. It loads it within its first task.
 _pickled_work = b""
 
 
 def run_batch(
-    work: Work[T], recordings: "Sequence[Recording]", jobs: int | None = None, folders: Iterable[Path] = ()
-) -> "dict[Recording, T]":
+    work: Work[R, T], recordings: Sequence[R], jobs: int | None = None, folders: Iterable[Path] = ()
+) -> dict[R, T]:
     """Return the results of `as_finished`, in the order of `recordings`."""
     results = dict(as_finished(work, recordings, jobs, folders))
     return {each: results[each] for each in recordings if each in results}
 
 
 def as_finished(
-    work: Work[T], recordings: "Sequence[Recording]", jobs: int | None = None, folders: Iterable[Path] = ()
-) -> "Generator[tuple[Recording, T], None, None]":
+    work: Work[R, T], recordings: Sequence[R], jobs: int | None = None, folders: Iterable[Path] = ()
+) -> Generator[tuple[R, T], None, None]:
     """Yield each recording with `work(recording, report)` as soon as it is done.
 
     `work` tells `report` what fraction it has done. Up to `jobs` run at once, by default one a core, so
@@ -59,31 +69,47 @@ def as_finished(
     if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
         raise EarmarkError(f"jobs must be a whole number, 1 or more, not {jobs!r}")
     sizes = {each: _size(each.path) for each in recordings}
-    workers = _worker_count(sizes, jobs)
-    with progress_bar(sizes) as advance:
-        if workers > 1:
-            # The largest go first, so that no core is left with a long one at the end.
-            outcomes = _in_parallel(work, sorted(sizes, key=lambda each: -sizes[each]), workers, set(folders))
-        else:
-            outcomes = ((each, _attempt(work, each, partial(advance, each))) for each in recordings)
-        with closing(outcomes):
-            for recording, outcome in outcomes:
-                advance(recording, 1)
-                if isinstance(outcome, DamageWarning):
-                    warnings.warn(outcome, stacklevel=2)
-                else:
-                    yield recording, outcome
+    with (
+        progress_bar(sizes) as advance,
+        closing(_outcomes(work, sizes, jobs, set(folders), advance)) as outcomes,
+    ):
+        for recording, outcome in outcomes:
+            advance(recording, 1)
+            if isinstance(outcome, DamageWarning):
+                warnings.warn(outcome, stacklevel=2)
+            else:
+                yield recording, outcome
 
 
-def _worker_count(sizes: "dict[Recording, int]", jobs: int | None) -> int:
-    if len(sizes) < 2 or jobs == 1 or (jobs is None and sum(sizes.values()) < _LEAST_BYTES):
-        return 1
+def _outcomes(
+    work: Work[R, T],
+    sizes: dict[R, int],
+    jobs: int | None,
+    folders: set[Path],
+    advance: Callable[[R, float], None],
+) -> Outcomes[R]:
+    """Work in this process, until the pace so far shows that what is left is worth starting workers for."""
     # A path such as /dev/fd/63, which a shell gives for a pipe, means nothing to another process.
     if any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in sizes):
+        jobs = 1
+    waiting, began, done, total = deque(sizes), time.monotonic(), 0, sum(sizes.values())
+    while waiting:
+        left_s = (total - done) * (_USUAL_S + time.monotonic() - began) / (_USUAL_BYTES + done)
+        if (workers := min(jobs or _workers_for(left_s), len(waiting))) > 1:
+            # The largest go first, so that no core is left with a long one at the end.
+            yield from _in_parallel(work, sorted(waiting, key=lambda each: -sizes[each]), workers, folders)
+            return
+        recording = waiting.popleft()
+        yield recording, _attempt(work, recording, partial(advance, recording))
+        done += sizes[recording]
+
+
+def _workers_for(work_s: float) -> int:
+    if work_s < 2 * _START_S:
         return 1
     from joblib import cpu_count
 
-    return min(jobs or cpu_count(), len(sizes))
+    return min(cpu_count(), int(work_s / _START_S))
 
 
 def _size(path: str) -> int:
@@ -93,7 +119,7 @@ def _size(path: str) -> int:
         return 0
 
 
-def _attempt(work: Work[T], recording: "Recording", advance: Callable[[float], None]) -> T | DamageWarning:
+def _attempt(work: Work[R, T], recording: R, advance: Callable[[float], None]) -> T | DamageWarning:
     """Whatever goes wrong is the result, so that the other recordings go on."""
 
     def report(fraction: float) -> None:
@@ -117,9 +143,9 @@ def _attempt(work: Work[T], recording: "Recording", advance: Callable[[float], N
         gc.collect(0)  # commands and workers seldom collect, and garbage may hold large arrays
 
 
-def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
+def _in_parallel(work: Work[R, T], waiting: list[R], workers: int, folders: set[Path]) -> Outcomes[R]:
     """One worker's death ends them all. Those recordings that were under way get a second try at the end."""
-    again: list[Recording] = []
+    again: list[R] = []
     while waiting:
         finished = set()
         with suppress(BrokenExecutor), closing(_in_workers(work, waiting, workers, folders)) as outcomes:
@@ -136,7 +162,7 @@ def _in_parallel(work: Work[T], waiting: "list[Recording]", workers: int, folder
             yield recording, DamageWarning(f"{recording.name}: not done, because its worker died twice")
 
 
-def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, folders: set[Path]) -> Outcomes:
+def _in_workers(work: Work[R, T], recordings: list[R], workers: int, folders: set[Path]) -> Outcomes[R]:
     import cloudpickle
     from joblib import Parallel, delayed
 
@@ -167,7 +193,7 @@ def _in_workers(work: Work[T], recordings: "list[Recording]", workers: int, fold
         raise
 
 
-def _in_worker(recording: "Recording") -> "tuple[Recording, Any, list[Any]]":
+def _in_worker(recording: R) -> tuple[R, Any, list[Any]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EarmarkWarning)
         outcome = _attempt(_work(), recording, lambda fraction: None)
@@ -176,7 +202,7 @@ def _in_worker(recording: "Recording") -> "tuple[Recording, Any, list[Any]]":
 
 
 @cache
-def _work() -> Work[Any]:
+def _work() -> Work[Any, Any]:
     return pickle.loads(_pickled_work)
 
 

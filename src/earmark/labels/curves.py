@@ -12,7 +12,7 @@ from earmark._support.memory import Buffer
 from earmark._support.pool import run_batch
 from earmark.audio.decode import AudioReader, Report
 from earmark.audio.recordings import Recording
-from earmark.errors import DamageWarning, EarmarkError
+from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
 from earmark.events.criteria import MIN_GAP_S, TOLERANCE_S
 from earmark.labels.formats._format import INSTANT_S
 from earmark.labels.pairing import Labels
@@ -117,6 +117,13 @@ def with_labels(curve: LabelledCurve, labels: Labels, name: str) -> LabelledCurv
                 f"{source}, {late.index[0]}: a label {verb} at {late.iloc[0]:g} s, "
                 f"but {name} lasts {duration_s:.1f} s; times must be in seconds"
             )
+    if len(cut := table.index[table["end_s"] > duration_s + TOLERANCE_S]):
+        warnings.warn(
+            f"{source}, {cut[0]}: left out the part of {len(cut)} label(s) beyond the end of {name}; "
+            "if that lies in the next recording, label it there, or in Raven add the measure End File",
+            EarmarkWarning,
+            2,
+        )
     start, end = table[["start_s", "end_s"]].to_numpy(float).T
     spans = np.c_[start, np.minimum(np.where(end > start, end, start + INSTANT_S), duration_s + TOLERANCE_S)]
     if not labels.are_marks:

@@ -20,6 +20,7 @@ from earmark.audio.pieces import (
     block_frames,
     sound_track,
 )
+from earmark.audio.repair.flac import leading_frame
 from earmark.audio.repair.source import ADTS, ID3V1_BYTES
 
 # Time stamps are rounded, and they jitter. A jump counts if the next few frames bear it out.
@@ -119,7 +120,7 @@ class Track:
                 try:
                     frames = decoder.decode(packet)
                 except av.FFmpegError:
-                    frames = None
+                    frames = leading_frame(decoder, packet) if self._kind == "flac" else None
                 skipped = sizes.skipped(packet) if self._kind == "aac" else 0
                 if unstamped and packet.size and (frames is None or skipped or memoryview(packet)[0] != 0xFF):
                     self._spoilt = self._kind == "aac" and _adts_bytes(bytes(packet)) > packet.size
