@@ -17,14 +17,14 @@ MODULES = {
 
 
 def imports(node):
-    """Those within functions too, but not those that only a type checker reads."""
+    """Those within functions too, and those that only a type checker reads."""
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
         assert not node.level, "imports are absolute"
         for name in (f"{node.module}.{alias.name}" for alias in node.names):
             yield name if name.removeprefix("earmark.") in MODULES else node.module
-    elif not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.unparse(node.test)):
+    else:
         for child in ast.iter_child_nodes(node):
             yield from imports(child)
 

@@ -1,9 +1,10 @@
 """Finding models: Earmark's folders, packages' entry points, and `FILE.py:NAME`. Each loads on demand."""
 
 import importlib.util
+import secrets
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -11,6 +12,7 @@ from traceback import extract_tb
 from typing import Any
 
 from earmark._support import stdout
+from earmark._support.reloading import unload_if_edited
 from earmark._support.resources import PACKAGE
 from earmark._support.sources import module_files
 from earmark.errors import EarmarkError
@@ -66,6 +68,16 @@ def loaded(source: str, role: str = "model") -> Callable[..., Any]:
     return found
 
 
+def refresh(source: str) -> None:
+    """Let `loaded` give what `source` names now, although this session may have run an earlier version."""
+    if source.startswith("earmark.") and not source_file(source):
+        return
+    loaded.cache_clear()  # a relative path may lead elsewhere now
+    with suppress(EarmarkError), users_code(source):  # if it cannot be found, `loaded` says why
+        if unload_if_edited(file_of(source)):
+            _module.cache_clear()
+
+
 @contextmanager
 def users_code(name: str, role: str = "model") -> Iterator[None]:
     """Turn a fault in a model's code into a message with the line that failed.
@@ -88,7 +100,7 @@ def users_code(name: str, role: str = "model") -> Iterator[None]:
 def _module(file: Path) -> Any:
     # As for a script, the modules beside it can be imported. They come last, so they hide no library.
     sys.path.append(str(file.parent))
-    name = file.stem if file.stem not in sys.modules and not _elsewhere(file) else f"_{len(sys.modules)}"
+    name = file.stem if file.stem not in sys.modules and not _elsewhere(file) else f"_{secrets.token_hex(4)}"
     spec: Any = importlib.util.spec_from_file_location(name, file)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     # Not the loader's own exec, whose bytecode would miss an edit made within the same second.

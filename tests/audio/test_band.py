@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 
+from earmark import salience
 from earmark.audio.band import Band, Passband, Transposer
 from earmark.errors import EarmarkError
 
@@ -40,8 +41,8 @@ def test_impossible_bands(edges):
 def test_a_band_that_the_recording_does_not_hold():
     with pytest.raises(EarmarkError, match="ends at 22050 Hz"):
         Band(30_000, 60_000).at(44_100, 15_500)
-    with pytest.raises(EarmarkError, match="at least 250 Hz"):
-        Band().at(200, 15_500)
+    with pytest.raises(EarmarkError, match="from 250 to"):
+        salience(np.zeros(2000), 200)
 
 
 def test_a_tone_within_the_band_is_transposed_and_those_outside_it_vanish():

@@ -5,7 +5,7 @@ from praatio import textgrid
 
 from earmark import read_labels
 from earmark.errors import EarmarkError
-from earmark.labels.reading import LabelFile
+from earmark.labels.reading import read_label_file
 
 SPANS = [[1.5, 2.25], [1200.0, 1201.5]]
 RAVEN = "Selection\tView\tBegin Time (s)\tEnd Time (s)"
@@ -156,7 +156,7 @@ def test_a_table_with_two_readings_is_asked_for_a_header(tmp_path, text):
 def test_a_column_that_may_name_recordings_is_not_passed_over_in_silence(tmp_path):
     def read(header):
         (tmp_path / "a.csv").write_text(f"{header},start,end\nnorth,1,2\nsouth,3,4\n")
-        return LabelFile(tmp_path / "a.csv", (), {"north": tmp_path / "north.wav"}).read().to_numpy().tolist()
+        return read_label_file(tmp_path / "a.csv", (), {"north": tmp_path / "north.wav"}).to_numpy().tolist()
 
     assert read("source") == [[1, 2, "north"], [3, 4, "south"]]
     with pytest.warns(UserWarning, match="if column site names recordings"):

@@ -4,17 +4,30 @@ import ast
 import hashlib
 import importlib.util
 import sys
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, wraps
 from pathlib import Path
+from typing import Any, TypeVar
 
 import earmark
 from earmark._support.resources import PACKAGE
 
-_LIBRARIES = {"site-packages", "dist-packages"}
+LIBRARIES = {"site-packages", "dist-packages"}
+T = TypeVar("T")
 
 
-def imported(*starts: Path) -> set[Path]:
+def _cached_for_earmark(function: Callable[..., T]) -> Callable[..., T]:
+    """Earmark's own code is loaded once in a process, but a user's is loaded again when it is edited."""
+    cached = cache(function)
+
+    @wraps(function)
+    def call(path: Path, *others: Any) -> T:
+        return (cached if path == PACKAGE.parent or path.is_relative_to(PACKAGE) else function)(path, *others)
+
+    return call
+
+
+def imported(*starts: Path, with_earmark: bool = True) -> set[Path]:
     """The files themselves, and every file of ours that they import, however indirectly.
 
     Ours is Earmark, a file's own package, and any module that is not installed among the libraries: what
@@ -24,8 +37,8 @@ def imported(*starts: Path) -> set[Path]:
     pending = [(start, start.parent) for start in starts]
     while pending:
         file, home = pending.pop()
-        home = PACKAGE.parent if file.is_relative_to(PACKAGE) else home
-        if (file, home) not in found:
+        home = PACKAGE.parent if (is_earmarks := file.is_relative_to(PACKAGE)) else home
+        if (file, home) not in found and (with_earmark or not is_earmarks):
             found.add((file, home))
             pending += [(each, home) for each in _imports(file, home)]
     return {file for file, _ in found}
@@ -33,7 +46,7 @@ def imported(*starts: Path) -> set[Path]:
 
 def libraries(*starts: Path) -> dict[str, str]:
     """The version of each installed package that a user's files import, directly or through their own."""
-    files = [file for file in imported(*starts) if not file.is_relative_to(PACKAGE)]
+    files = imported(*starts, with_earmark=False)
     return versions(module for file in files for level, module in _named(file) if not level)
 
 
@@ -51,7 +64,7 @@ def content(*paths: Path) -> str:
     return hashlib.sha256(b"".join(_digest(file) for file in files if file.is_file())).hexdigest()[:16]
 
 
-@cache
+@_cached_for_earmark
 def _digest(file: Path) -> bytes:
     return hashlib.sha256(file.read_bytes()).digest()
 
@@ -70,7 +83,7 @@ def _named(file: Path) -> set[tuple[int, str]]:
         return set()
 
 
-@cache
+@_cached_for_earmark
 def _imports(file: Path, home: Path) -> list[Path]:
     """`home` is the folder of the script or model that leads here, whose modules are known by name alone."""
     text, named = file.read_bytes(), _named(file)
@@ -93,7 +106,7 @@ def _roots(top: str, file: Path, home: Path) -> list[Path]:
     if top in sys.stdlib_module_names or file.is_relative_to(PACKAGE):
         return []
     own_package = [folder.parent for folder in file.parents if folder.name == top]
-    return own_package + [root for root in (home, *_places(top)) if not _LIBRARIES & set(root.parts)]
+    return own_package + [root for root in (home, *_places(top)) if not LIBRARIES & set(root.parts)]
 
 
 def _places(top: str) -> list[Path]:
@@ -126,7 +139,7 @@ def module_files(module: str, root: Path) -> list[Path]:
     return [file for end in range(len(parts)) if (file := _file(root, *parts[: end + 1]))]
 
 
-@cache
+@_cached_for_earmark
 def _file(root: Path, *parts: str) -> Path | None:
     path = root.joinpath(*parts)
     return next((file for file in (path / "__init__.py", Path(f"{path}.py")) if file.is_file()), None)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Container, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -12,7 +12,7 @@ import pandas as pd
 from earmark._support.tables import NoHeaderError, header_key, read_table
 from earmark._support.tables.cells import MISSING, is_time, parse_milliseconds, parse_seconds
 from earmark.errors import EarmarkError, EarmarkWarning
-from earmark.labels.namesakes import is_audio_name
+from earmark.labels.namesakes import is_among, is_audio_name
 
 _WORDS = {
     "start_s": ["start", "begin", "onset", "from", "xmin", "tmin", "time"],
@@ -122,14 +122,17 @@ def filled(cells: pd.Series) -> list[str]:
     return [text for text in cells.unique() if text.lower() not in MISSING]
 
 
-def file_column(path: Path, table: pd.DataFrame, is_recording: Callable[[str], bool]) -> pd.Series | None:
+def file_column(path: Path, table: pd.DataFrame, recordings: Container[str]) -> pd.Series | None:
     """The column that names recordings, when its header is not a usual one for that."""
     found, doubtful = {}, []
     for name in table.columns.drop(_TIMES, errors="ignore"):
         key, values = header_key(name), filled(table[name])
         if not values or _ABOUT_EVENTS.search(key):
             continue
-        known, audio = [text for text in values if is_recording(text)], sum(map(is_audio_name, values))
+        known, audio = (
+            [text for text in values if is_among(text, recordings)],
+            sum(map(is_audio_name, values)),
+        )
         named = [text for text in known if not is_time(text)]
         # A footer or a slip must not hide the column.
         if 2 * audio > len(values) or named == values or (_ABOUT_FILES.search(key) and (audio or known)):

@@ -13,7 +13,7 @@ from earmark.errors import EarmarkError
 from earmark.events.event_list import EventList
 from earmark.events.picker import Event
 from earmark.labels.formats import format_of
-from earmark.labels.reading import LabelFile, checked_labels
+from earmark.labels.reading import checked_labels, read_label_file
 from earmark.labels.writing import write_events
 
 
@@ -54,7 +54,7 @@ def read_labels(path: str | PathLike[str], *, tiers: str | Sequence[str] = ()) -
        start_s  end_s
     0     63.5  63.75
     """
-    labels = LabelFile(Path(path), [tiers] if isinstance(tiers, str) else tiers).read()
+    labels = read_label_file(Path(path), [tiers] if isinstance(tiers, str) else tiers)
     return labels.dropna(subset="start_s").reset_index(drop=True)
 
 

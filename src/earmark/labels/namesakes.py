@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import groupby, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -38,6 +38,11 @@ class Claims:
 
 def is_audio_name(text: str) -> bool:
     return "." in text and bool(AUDIO_SUFFIX.fullmatch(text[text.rfind(".") :]))
+
+
+def is_among(name: str, recordings: Container[str]) -> bool:
+    """Whether a written name or path ends in one of these `folded` names."""
+    return PureWindowsPath(folded(name)).name in recordings
 
 
 def folded(name: str) -> str:

@@ -15,8 +15,17 @@ from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.labels.formats import FORMATS, WRITERS, bids
 from earmark.labels.marks import on_recordings
-from earmark.labels.namesakes import Claim, Claims, folded, folders_of, is_audio_name, match_names, settle
-from earmark.labels.reading import LabelFile, checked_labels
+from earmark.labels.namesakes import (
+    Claim,
+    Claims,
+    folded,
+    folders_of,
+    is_among,
+    is_audio_name,
+    match_names,
+    settle,
+)
+from earmark.labels.reading import checked_labels, read_label_file
 
 # What may follow a recording's name in that of its label file.
 _SUFFIXES = "|".join(
@@ -53,14 +62,18 @@ def pair_labels(
     if isinstance(given, pd.DataFrame):
         paired, strays = _from_one_table(recordings, Path("the table of labels"), checked_labels(given))
     elif given and not given.is_dir():
-        paired, strays = _from_one_table(recordings, given, LabelFile(given, tiers, known).read())
+        paired, strays = _from_one_table(recordings, given, read_label_file(given, tiers, known))
     else:
         files = _label_files(recordings, given)
-        own = {each: LabelFile(path, tiers, known) for each, path in files.items() if not _is_combined(path)}
-        paired, strays = _from_own_files(own)
+        own = {
+            each: Labels(path, read_label_file(path, tiers, known))
+            for each, path in files.items()
+            if not _is_combined(path)
+        }
+        paired, strays = _from_own_files(own, known)
         for path in dict.fromkeys(filter(_is_combined, files.values())):
             served = [each for each in files if files[each] == path]
-            paired |= _from_one_table(served, path, LabelFile(path, tiers, known).read())[0]
+            paired |= _from_one_table(served, path, read_label_file(path, tiers, known))[0]
         paired = {each: paired[each] for each in recordings}
     if strays:
         note = f"left out the labels of {len(strays)} other file(s), such as {strays[0]}"
@@ -68,24 +81,25 @@ def pair_labels(
     return {recording: own for recording, own in paired.items() if len(own.table) or not own.are_marks}
 
 
-def _from_own_files(files: Mapping[Recording, LabelFile]) -> tuple[dict[Recording, Labels], list[str]]:
+def _from_own_files(
+    files: Mapping[Recording, Labels], known: Mapping[str, Path]
+) -> tuple[dict[Recording, Labels], list[str]]:
     """Return each recording's labels, and the names of other recordings that the files speak of."""
     paired: dict[Recording, Labels] = {}
     elsewhere = []
-    for recording, file in files.items():
-        table = file.read()
+    for recording, (source, table) in files.items():
         names = set(table.get("file", ())) - {""}
         stems = {folded(PureWindowsPath(name).stem) for name in names}
         # A single name is this recording's from before it was moved or renamed, unless another has it now.
         if len(names) > 1 or (
-            stems != {folded(Path(recording.path).stem)} and any(map(file.is_recording, names))
+            stems != {folded(Path(recording.path).stem)} and any(is_among(name, known) for name in names)
         ):
-            own, others = _from_one_table([recording], file.path, table)
+            own, others = _from_one_table([recording], source, table)
             paired |= own
             if others:
                 elsewhere.append(table[table["file"].isin(others)])
         else:
-            paired[recording] = Labels(file.path, table.dropna(subset="start_s"))
+            paired[recording] = Labels(source, table.dropna(subset="start_s"))
     if not elsewhere:
         return paired, []
     # A Raven selection that runs on into the next recording stands in the table of the first.
@@ -177,7 +191,7 @@ def _are_one_result(paths: list[Path]) -> bool:
     """Whether a detector has saved the same labels in several formats."""
     if not all(_RESULTS.search(folded(path.name)) for path in paths):
         return False
-    tables = (LabelFile(path).read()[["start_s", "end_s"]].dropna().round(3) for path in paths)
+    tables = (read_label_file(path)[["start_s", "end_s"]].dropna().round(3) for path in paths)
     return len({frozenset(table.itertuples(index=False)) for table in tables}) == 1
 
 

@@ -19,7 +19,7 @@ from earmark.models.excerpt import WHOLE, Excerpt, top_hz
 from earmark.models.function import FunctionModel, keywords
 from earmark.models.runner import Runner
 from earmark.models.weights import Weights
-from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, users_code
+from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, refresh, users_code
 from earmark.settings import Settings
 
 # A name, "FILE.py:NAME" or "MODULE:NAME"; a function f(samples, rate); or a subclass of Model.
@@ -51,6 +51,8 @@ class ModelSpec:
         model = (own.model if own else DEFAULT_MODEL) if model is None else model
         config = load_config(config, models=[section_name(model)])
         name, source = _identified(model, config)
+        if isinstance(source, str):
+            refresh(source)
         spec = cls(source, _settings(name, _code(source), config), _default_weights(name, _code(source)))
         if own is not None:
             # A threshold in the config is the later word, as one among the options is.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
     from earmark.events.event_list import EventList
     from earmark.events.picker import Event
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 # A label that marks only an instant stands for this much of what follows.
 INSTANT_S = 0.1

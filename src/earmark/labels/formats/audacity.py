@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from earmark.events.event_list import EventList
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 
 def read(file: LabelFile) -> pd.DataFrame:

@@ -9,7 +9,7 @@ from earmark.labels.formats._format import Format
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 
 def no_event(file: LabelFile) -> pd.Series | bool:

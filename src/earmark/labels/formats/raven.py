@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from earmark.events.event_list import EventList
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 _HEADER = ["Selection", "View", "Channel", "Begin Time (s)", "End Time (s)"]
 _HEADER += ["Low Freq (Hz)", "High Freq (Hz)", "Begin Path", "File Offset (s)", "Score", "Annotation"]

@@ -10,7 +10,7 @@ from earmark.labels.formats._format import Format
 if TYPE_CHECKING:
     import pandas as pd
 
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 HEARING_HZ = (30, 20_000)
 

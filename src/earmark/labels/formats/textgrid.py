@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from earmark.events.event_list import EventList
-    from earmark.labels.reading import LabelFile
+    from earmark.labels.label_file import LabelFile
 
 # What Praat's silence detector and forced aligners call the stretches between sounds.
 _SILENCE = {"", "silent", "silence", "sil", "<sil>", "<eps>", "<p:>"}
