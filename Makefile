@@ -9,9 +9,10 @@ CACHE := XDG_CACHE_HOME="$(CURDIR)/.snakemake/cache"
 STUDY = $(CACHE) $(BIN)/earmark study . $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
 # With folders of real recordings, `make accept` takes in their tables too.
 # Snakemake reads each name as YAML, and would strip its quotes but for the spaces around them.
-FOLDERS = $(if $(ESC10)$(LABELLED),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ")
+FOLDERS = $(if $(ESC10)$(LABELLED)$(PEOPLE),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ") \
+	$(if $(PEOPLE),people=" \"$$PEOPLE\" ")
 
-.PHONY: all paper verify accept train sweep real labelled bench setup lint format docs browser npm test cluster clean
+.PHONY: all paper verify accept train sweep real labelled people bench setup lint format docs browser npm test cluster clean
 
 all paper verify accept train: $(READY)
 	$(call STUDY,$@ $(FOLDERS))
@@ -26,6 +27,10 @@ real: $(READY)
 
 labelled: $(READY)
 	$(if $(LABELLED),,$(error name a folder of labelled recordings, as in `make labelled LABELLED=folder`))
+	$(call STUDY,$@ $(FOLDERS))
+
+people: $(READY)
+	$(if $(PEOPLE),,$(error name the folder of another study's experiments, as in `make people PEOPLE=folder`))
 	$(call STUDY,$@ $(FOLDERS))
 
 bench: $(READY)

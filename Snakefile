@@ -9,6 +9,7 @@ report: "workflow/report/workflow.rst"
 
 # The rule files between common.smk and report.smk may come in any order.
 include: "workflow/rules/common.smk"
+include: "workflow/rules/agreement.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/attention.smk"
 include: "workflow/rules/listening.smk"

@@ -5,6 +5,9 @@ stimuli:
   nature: { repetitions: 1, controls: 6 }
   speech: { repetitions: 1, controls: 6 }
   level_matched: { repetitions: 1, controls: 6 }
+  p300: { tones: 12, unequal_blocks: 1, equal_blocks: 1 }
+  melodies: { fragments: 1, beat_s: 0.2 }
+  regularity: { repetitions: 1 }
 analysis:
   resamples: 50
 listening:

@@ -105,3 +105,20 @@ stimuli:
     onset_fraction: [0.55, 0.75]
     repetitions: 6
     controls: 108
+
+  # Published studies of people, which docs/people.md describes. Every value here is ours.
+  p300:
+    tones_hz: [1000, 1500]
+    tone_s: 0.06
+    interval_s: 1.3
+    tones: 200 # in a block
+    unequal_blocks: 6 # in which one tone has a probability of 0.3
+    equal_blocks: 3
+  melodies:
+    fragments: 8
+    beat_s: 0.5
+    semitones: 0 # of transposition
+    slope: 1 # partial h of a note has the amplitude 1 / h ** slope
+    decay: 1 # how quickly the partials fade
+  regularity:
+    repetitions: 12 # of a regular and of a random sequence, at each length of cycle and of pip

@@ -27,8 +27,10 @@ SCHEMAS = {name: own_source(name, "settings") for name in MODELS} | {
     "analysis": "earmark.study.stats.settings:AnalysisSettings",
     "attention": "earmark.study.attention.settings:AttentionSettings",
     "labelled": "earmark.study.validation.settings:Folder",
+    "people": "earmark.study.validation.settings:Folder",
     "esc10": "earmark.study.validation.settings:Folder",
     "paradigms": "earmark.study.paradigms.settings:ParadigmSettings",
+    "agreement": "earmark.study.agreement.settings:AgreementSection",
     "listening": "earmark.study.listening.settings:ListeningSettings",
 }
 

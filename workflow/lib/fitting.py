@@ -10,8 +10,8 @@ from stages import Stage, Values, Wildcards, picked
 from earmark.config import load_config
 from earmark.models.paper.base import DevianceModel
 from earmark.models.spec import ModelSpec
-from earmark.models.weights import shipped_path
-from earmark.registry import MODELS
+from earmark.models.weights import weights_beside
+from earmark.registry import file_of
 from earmark.study.experiments.registry import POOLED, PUBLISHED
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Fitting:
 
     def scored(self, model: str) -> list[str]:
         """The experiments whose scores these stages make. Any other is heard as a recording is."""
-        return self._study.one_clip if model in self.models else []
+        return self._study.detection if model in self.models else []
 
     def weights(self, model: str, values: Values) -> str | None:
         """The pooled weights. Without the paper's experiments to fit them to, a model keeps its own."""
@@ -56,8 +56,18 @@ class Fitting:
         return self.fits[model].files(values, f"weights/{model}.json") if made else None
 
     def shipped(self) -> dict[str, str]:
-        ours = [model for model in self.models if model in MODELS and self._study.builtin]
-        return {f"results/weights/{model}.json": str(shipped_path(model)) for model in ours}
+        ours = [
+            model for model in self.models if self._study.builtin and model not in self._study.users_models
+        ]
+        sources = {model: file_of(str(self._study.specs[model].source)) for model in ours}
+        return {f"results/weights/{model}.json": str(weights_beside(file)) for model, file in sources.items()}
+
+    def own_fits(self, model: str, experiment: str) -> list[str]:
+        """The table that holds a model's weights for this experiment alone, if the study fits any."""
+        if experiment not in self.scored(model):
+            return []
+        folder = f"{experiment}/" if self._study.experiments[experiment].table else ""
+        return [f"results/weights/{folder}{model}_fits.csv"]
 
     def folder(self, kind: str, model: str) -> str:
         """Where a model's stores of `kind`, features or spikes, lie."""
@@ -81,7 +91,7 @@ class Fitting:
 
     def published_at(self, model: str, config: Callable[[Wildcards], Values]) -> Any:
         """An input function for the published trials and a model's features of them, under a job's config."""
-        chosen = {"trials": PUBLISHED, "experiment": self._study.one_clip}
+        chosen = {"trials": PUBLISHED, "experiment": self._study.detection}
         return lambda wildcards: {
             "features": self._stores(model, config(wildcards), **chosen),
             "stimuli": self._study.stimuli.files(

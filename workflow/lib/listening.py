@@ -14,54 +14,30 @@ if TYPE_CHECKING:
 
 class Listening:
     def __init__(self, study: "Study") -> None:
-        self._study = study
         self.published = read_yaml(PROJECT / "config" / "published" / "listeners.yaml")
-        # For each experiment with answers: where its sounds are or will be kept, and their fingerprint.
-        self.copies: dict[str, tuple[str, str]] = {}
-        self.digest = ""
         try:
             check_names(study.config.listening.simulated, study.experiments, study.models)
-            if study.config.listening.answers:
-                self._read_answers()
         except EarmarkError as error:
             sys.exit(f"Error: {error}")
-        papers, others, self.figures = plan(study.experiments, self.copies, self.published)
+        keyed = {name: each for name, each in study.experiments.items() if each.keyed and not each.windows}
+        answered = keyed.keys() & set(study.answered.answers.choices()["experiment"])
+        # Listeners are simulated only where nobody has answered in any way.
+        keyed = {
+            name: each
+            for name, each in keyed.items()
+            if name in answered or name not in study.answered.people or not each.table
+        }
+        papers, others, self.figures = plan(keyed, answered, self.published)
         self.experiments = [*papers, *others]
         self.scores = {
-            f"{trials}_{name}": [f"results/scores/{model}/{trials}/{name}.csv" for model in study.models]
-            for trials, names in {"published": self.experiments, "played": self.copies}.items()
-            for name in names
+            f"published_{name}": [f"results/scores/{model}/published/{name}.csv" for model in study.models]
+            for name in self.experiments
+        } | {
+            f"played_{name}": [study.answered.scores(study.plan.study, model, name) for model in study.models]
+            for name in sorted(answered)
         }
         self.outputs = {name: f"results/tables/{name}.csv" for name in TABLES}
         self.outputs |= {name: f"results/figures/{name}.csv" for name in self.figures}
-        self.paper_fits = self.fits(PAPER_MODEL, papers[0]) if papers else []
+        self.paper_fits = study.fitting.own_fits(PAPER_MODEL, papers[0]) if papers else []
         if papers:
             self.outputs["listener_claims"] = "results/claims/listeners.csv"
-
-    def fits(self, model: str, experiment: str) -> list[str]:
-        """The table that holds a model's weights for this experiment alone, if the study fits any."""
-        if experiment not in self._study.fitting.scored(model):
-            return []
-        folder = f"{experiment}/" if self._study.experiments[experiment].table else ""
-        return [f"results/weights/{folder}{model}_fits.csv"]
-
-    def _read_answers(self) -> None:
-        """This runs in a dry run too, so it writes nothing."""
-        from earmark.study.listening.answers import load_answers
-        from earmark.study.listening.keeping import fingerprint
-
-        config = self._study.config
-        answers = load_answers(config.listening.answers, config.listening.folder, config)
-        self.digest = answers.digest()
-        for name, experiment in answers.experiments.items():
-            if name not in self._study.experiments:
-                print(
-                    f"The answers to {name} are left out: the study has no such experiment.", file=sys.stderr
-                )
-            elif copy := answers.copies.get(name):
-                self.copies[name] = str(copy.folder), copy.fingerprint
-            else:
-                self.copies[name] = (
-                    str(config.listening.folder / name),
-                    fingerprint(experiment.trials(config)),
-                )

@@ -93,6 +93,7 @@ class Share(NamedTuple):
 
     trials: str = "{trials}"
     experiments: Sequence[str] = ("{experiment}",)
+    label: str = ""  # of a whole share, if its set of trials does not tell it from the others
 
     @property
     def whole(self) -> bool:
@@ -101,7 +102,7 @@ class Share(NamedTuple):
     @property
     def suffix(self) -> str:
         """Of the rule's name."""
-        return f"_{self.trials}" if self.whole else ""
+        return f"_{self.label or self.trials}" if self.whole else ""
 
     def paths(self, *patterns: str) -> list[str]:
         """For each experiment, the files like `patterns`."""

@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from answered import Answered
 from fitting import Fitting
 from sources import code, sounds
 from stages import Plan, Share, Stage, Values, Wildcards, picked
@@ -16,9 +17,11 @@ from earmark._support.yaml_files import read_yaml
 from earmark.config import load_config, validated
 from earmark.errors import EarmarkError
 from earmark.models.spec import ModelSpec, model_names
+from earmark.models.weights import weights_beside
 from earmark.registry import file_of, installed
 from earmark.study.experiments.bank import SHIPPED_BANK, Bank
 from earmark.study.experiments.registry import EVALUATION, PUBLISHED, experiments
+from earmark.study.experiments.studies import PEOPLE
 from earmark.study.experiments.trial_table import read_trial_table
 from earmark.study.sweeps.points import Sweep
 from earmark.study.training import weights as training
@@ -62,8 +65,8 @@ class Study:
         self.experiments = experiments(self.config)
         if not self.experiments:
             raise EarmarkError("config: builtin_experiments is off, so `experiments` must name one of yours")
-        self.one_clip = [name for name, experiment in self.experiments.items() if experiment.clips == 1]
-        self.ours = [name for name in self.one_clip if not self.experiments[name].table]
+        self.detection = [name for name, experiment in self.experiments.items() if experiment.detection]
+        self.ours = [name for name in self.detection if not self.experiments[name].table]
         self.specs = {name: ModelSpec.of(name, self.config) for name in model_names(self.config)}
         self.models = list(self.specs)
         self.users_models = [
@@ -91,6 +94,7 @@ class Study:
         }
         # The tables of metrics that sweeps collect and `make verify` guards. A rule file may add its own.
         self.measures = {name: (stage, f"metrics/{name}.csv") for name, stage in self.measured.items()}
+        self.answered = Answered(self)
         # Rule files add to these too.
         self.figures: dict[str, Figures] = {}
         self.before_jobs: list[Callable[[], None]] = []
@@ -115,16 +119,19 @@ class Study:
             Share(each, [name for name in ours if name in self.in_set(each)])
             for each in (PUBLISHED, EVALUATION)
         ]
+        sets.append(Share(PUBLISHED, [name for name in names if self.experiments[name].source], "people"))
         return [*(share for share in sets if share.experiments), Share()]
 
     def in_set(self, trial_set: str) -> list[str]:
-        """The experiments of one clip a trial that have this set of trials."""
-        return [name for name in self.one_clip if trial_set in self.experiments[name].trial_sets]
+        """The experiments on detection that have this set of trials."""
+        return [name for name in self.detection if trial_set in self.experiments[name].trial_sets]
 
     def sounds_digest(self, wildcards: Wildcards) -> str:
         """Digest an experiment's table and sounds by their content: an older file may replace a newer."""
         if table := self.experiments[wildcards["experiment"]].table:
-            files = read_trial_table(table).files
+            files = list(read_trial_table(table).files.values())
+        elif self.experiments[wildcards["experiment"]].source:
+            return content(PEOPLE)
         elif folder := self.stimuli.settings(wildcards).get("stimuli.bank"):
             table = Path(folder, "manifest.csv")
             files = [Path(folder, name) for name in Bank(folder).manifest["file"]]
@@ -143,7 +150,7 @@ class Study:
     def model_code(self, script: str, *models: str, weights: bool = True) -> str:
         """Digest a script, some models' code, and the `weights` that they come with."""
         sources = [(installed() | self.config.models)[model] for model in models]
-        shipped = [file_of(source).with_name("weights.json") for source in sources]
+        shipped = [weights_beside(file_of(source)) for source in sources]
         unseen = training.shipped_files().values() if training.MODEL in models else ()
         theirs = [
             file_of(source)
@@ -181,7 +188,10 @@ class Study:
         }
 
     def guarded(self, _: Wildcards) -> list[str]:
-        return [*(f"results/{path}" for _, path in self.measures.values()), "results/metrics/compared.csv"]
+        paths = (
+            [*(path for _, path in self.measures.values()), "metrics/compared.csv"] if self.detection else []
+        )
+        return [f"results/{path}" for path in (*paths, "metrics/agreement.csv")]
 
     def _scoring(self, model: str) -> Stage:
         return self.plan.stage(model, f"models.{model}", after=[self.stimuli], per=TRIAL_SET)

@@ -1,5 +1,5 @@
 trial_sets = {name: STUDY.in_set(name) for name in (PUBLISHED, EVALUATION) if STUDY.in_set(name)}
-comparison_figures = ["models_compared", *(f"experiment-{name}" for name in STUDY.one_clip)]
+comparison_figures = ["models_compared", *(f"experiment-{name}" for name in STUDY.detection)]
 
 
 for model, stage in STUDY.measured.items():
@@ -9,13 +9,13 @@ for model, stage in STUDY.measured.items():
             f"measure_{model}"
         input:
             stimuli=stage.reads(
-                STUDY.stimuli, "stimuli/{trials}/{experiment}", trials=PUBLISHED, experiment=STUDY.one_clip
+                STUDY.stimuli, "stimuli/{trials}/{experiment}", trials=PUBLISHED, experiment=STUDY.detection
             ),
             scores=stage.reads(
                 STUDY.scores[model],
                 f"scores/{model}/published/{{experiment}}.csv",
                 trials=PUBLISHED,
-                experiment=STUDY.one_clip,
+                experiment=STUDY.detection,
             ),
         output:
             f"results/{{place}}metrics/{model}.csv",
@@ -37,73 +37,73 @@ for model, stage in STUDY.measured.items():
             "../scripts/measure.py"
 
 
-rule metrics:
-    input:
-        **{
-            trials: [f"results/stimuli/{trials}/{name}" for name in names]
-            for trials, names in trial_sets.items()
-        },
-        **{
-            f"{model}_{trials}": [f"results/scores/{model}/{trials}/{name}.csv" for name in names]
-            for model in STUDY.models
-            for trials, names in trial_sets.items()
-        },
-        measured=expand("results/metrics/{model}.csv", model=STUDY.models),
-    output:
-        metrics=report("results/tables/metrics.csv", caption="../report/metrics.rst", category="Tables"),
-        scores="results/tables/scores.csv",
-        compared="results/metrics/compared.csv",
-    log:
-        "results/logs/metrics.log",
-    benchmark:
-        "results/benchmarks/metrics.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        models=STUDY.models,
-        trial_sets=list(trial_sets),
-        config=STUDY.settings("analysis"),
-        code=code("metrics.py"),
-    script:
-        "../scripts/metrics.py"
+if STUDY.detection:
+
+    rule metrics:
+        input:
+            **{
+                trials: [f"results/stimuli/{trials}/{name}" for name in names]
+                for trials, names in trial_sets.items()
+            },
+            **{
+                f"{model}_{trials}": [f"results/scores/{model}/{trials}/{name}.csv" for name in names]
+                for model in STUDY.models
+                for trials, names in trial_sets.items()
+            },
+            measured=expand("results/metrics/{model}.csv", model=STUDY.models),
+        output:
+            metrics=report("results/tables/metrics.csv", caption="../report/metrics.rst", category="Tables"),
+            scores="results/tables/scores.csv",
+            compared="results/metrics/compared.csv",
+        log:
+            "results/logs/metrics.log",
+        benchmark:
+            "results/benchmarks/metrics.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=5,
+        params:
+            models=STUDY.models,
+            trial_sets=list(trial_sets),
+            config=STUDY.settings("analysis"),
+            code=code("metrics.py"),
+        script:
+            "../scripts/metrics.py"
+
+    rule conditions:
+        input:
+            metrics="results/tables/metrics.csv",
+            scores="results/tables/scores.csv",
+        output:
+            conditions="results/tables/conditions.csv",
+            ranking="results/tables/ranking.csv",
+            figures=expand("results/figures/{name}.csv", name=comparison_figures),
+        log:
+            "results/logs/conditions.log",
+        benchmark:
+            "results/benchmarks/conditions.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=1000,
+            runtime=5,
+        params:
+            factors={name: STUDY.experiments[name].factors for name in STUDY.detection},
+            own=[name for name in STUDY.config.experiments if name in STUDY.detection],
+            config=STUDY.settings("analysis"),
+            code=code("conditions.py"),
+        script:
+            "../scripts/conditions.py"
+
+    STUDY.report(rules.metrics, rules.conditions)
+    STUDY.figures["comparison"] = Figures(
+        comparison_figures, "earmark.study.salience.comparison_figures", "Comparison"
+    )
 
 
-rule conditions:
-    input:
-        metrics="results/tables/metrics.csv",
-        scores="results/tables/scores.csv",
-    output:
-        conditions="results/tables/conditions.csv",
-        ranking="results/tables/ranking.csv",
-        figures=expand("results/figures/{name}.csv", name=comparison_figures),
-    log:
-        "results/logs/conditions.log",
-    benchmark:
-        "results/benchmarks/conditions.tsv"
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=1000,
-        runtime=5,
-    params:
-        factors={name: STUDY.experiments[name].factors for name in STUDY.one_clip},
-        own=list(STUDY.config.experiments),
-        config=STUDY.settings("analysis"),
-        code=code("conditions.py"),
-    script:
-        "../scripts/conditions.py"
-
-
-STUDY.report(rules.metrics, rules.conditions)
-STUDY.figures["comparison"] = Figures(
-    comparison_figures, "earmark.study.salience.comparison_figures", "Comparison"
-)
-
-
-for name in [name for name in STUDY.experiments if name not in STUDY.one_clip]:
+for name in [name for name, each in STUDY.experiments.items() if each.keyed and each.clips == 2]:
 
     rule:
         name:

@@ -1,7 +1,7 @@
 # Why the paper's model works: its features' responses, interactions, build-up and prediction.
 mechanism_figures = ["fig6b_buildup", "fig7_weights"]
 # For each experiment, trials that the pooled weights never saw.
-unseen_trials = [f"{STUDY.experiments[name].trial_sets[-1]}/{name}" for name in STUDY.one_clip]
+unseen_trials = [f"{STUDY.experiments[name].trial_sets[-1]}/{name}" for name in STUDY.detection]
 
 
 if STUDY.builtin:

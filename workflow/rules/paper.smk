@@ -1,10 +1,10 @@
 # The paper's stages, for every model that has them: features, then spikes and fitted weights.
 fitting = STUDY.fitting
 ours, unpooled = STUDY.ours, fitting.unpooled
-users = [name for name in STUDY.one_clip if name not in ours]
+users = [name for name in STUDY.detection if name not in ours]
 
 
-for share in STUDY.shares(STUDY.one_clip):
+for share in STUDY.shares(STUDY.detection):
 
     # Models whose features one job computes share its cochlea.
     for models in [fitting.owners] if share.whole else [[model] for model in fitting.models]:

@@ -36,7 +36,7 @@ rule report_page:
         figures=STUDY.outputs("results/figures/*.png"),
         tables=STUDY.outputs("results/tables/*.csv"),
         guarded=STUDY.guarded,
-        stimuli=expand("results/stimuli/published/{experiment}", experiment=STUDY.one_clip),
+        stimuli=expand("results/stimuli/published/{experiment}", experiment=STUDY.detection),
     output:
         page=report("results/report.html", caption="../report/report.rst", category="Report"),
         methods="results/methods.txt",

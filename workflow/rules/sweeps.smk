@@ -40,7 +40,7 @@ if STUDY.sweep:
         input:
             sweeping.inputs,
         output:
-            **{name: f"{sweep_folder}/{name}.csv" for name in ("metrics", "spread", "conclusions")},
+            **{name: f"{sweep_folder}/{name}.csv" for name in ("metrics", "spread", "conclusions", "winner")},
             plots=[f"{sweep_folder}/plot.png", f"{sweep_folder}/plot.pdf"],
             best=f"{sweep_folder}/best.yaml",
         log:
@@ -53,10 +53,13 @@ if STUDY.sweep:
             mem_mb=2000,
             runtime=10,
         params:
+            **STUDY.answered.params,
             sweep=STUDY.sweep.model_dump(mode="json"),
             swept=STUDY.plan.values_of(STUDY.sweep.changes()),
             tables=lambda _: [[file.path for file in files] for files in sweeping.tables()],
             weights=lambda _: [[file.path for file in files] for files in sweeping.weights()],
+            metric=lambda _: sweeping.metric(),
+            heard=lambda _: sweeping.heard(),
             study=STUDY.config.changes,
             code=code("sweep.py"),
         script:

@@ -20,6 +20,48 @@ $defs:
       training: {$ref: '#/$defs/TrainingSettings'}
       checks: {$ref: '#/$defs/CheckSettings'}
     type: object
+  AgreementSection:
+    additionalProperties: {$ref: '#/$defs/AgreementSettings'}
+    type: object
+  AgreementSettings:
+    additionalProperties: false
+    properties:
+      measure:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      inverted:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+      readout:
+        default: peak
+        enum: [peak, mean]
+        type: string
+      less_controls: {default: false, type: boolean}
+      by:
+        default: []
+        items: {type: string}
+        type: array
+      correlation:
+        default: pearson
+        enum: [pearson, ranks]
+        type: string
+      within:
+        default: []
+        items: {type: string}
+        type: array
+      lags_s:
+        default: [0, 3]
+        maxItems: 2
+        minItems: 2
+        prefixItems:
+        - {maximum: 30, minimum: -10, type: number}
+        - {maximum: 30, minimum: -10, type: number}
+        type: array
+    type: object
   Alternation:
     additionalProperties: false
     properties:
@@ -447,6 +489,15 @@ $defs:
         items: {exclusiveMinimum: 0, maximum: 72, type: number}
         type: array
     type: object
+  MelodiesDesign:
+    additionalProperties: false
+    properties:
+      fragments: {maximum: 8, minimum: 1, type: integer}
+      beat_s: {maximum: 2, minimum: 0.1, type: number}
+      semitones: {maximum: 12, minimum: -12, type: integer}
+      slope: {maximum: 10, minimum: 0.5, type: number}
+      decay: {maximum: 10, minimum: 0, type: number}
+    type: object
   ModelSources:
     additionalProperties:
       anyOf:
@@ -686,6 +737,22 @@ $defs:
       interest: {$ref: '#/$defs/InterestSettings'}
       resynthesis: {$ref: '#/$defs/ResynthesisSettings'}
     type: object
+  P300Design:
+    additionalProperties: false
+    properties:
+      tones_hz:
+        maxItems: 2
+        minItems: 2
+        prefixItems:
+        - {maximum: 48000, minimum: 20, type: number}
+        - {maximum: 48000, minimum: 20, type: number}
+        type: array
+      tone_s: {maximum: 1, minimum: 0.01, type: number}
+      interval_s: {maximum: 10, minimum: 0.7, type: number}
+      tones: {maximum: 1000, minimum: 10, type: integer}
+      unequal_blocks: {maximum: 1000, minimum: 1, type: integer}
+      equal_blocks: {maximum: 1000, minimum: 1, type: integer}
+    type: object
   PaperSettings:
     additionalProperties: false
     properties:
@@ -830,6 +897,11 @@ $defs:
         maxItems: 12
         minItems: 1
         type: array
+    type: object
+  RegularityDesign:
+    additionalProperties: false
+    properties:
+      repetitions: {maximum: 1000, minimum: 1, type: integer}
     type: object
   ResynthesisSettings:
     additionalProperties: false
@@ -1039,6 +1111,9 @@ $defs:
       nature: {$ref: '#/$defs/NatureDesign'}
       speech: {$ref: '#/$defs/SpeechDesign'}
       level_matched: {$ref: '#/$defs/LevelMatchedDesign'}
+      p300: {$ref: '#/$defs/P300Design'}
+      melodies: {$ref: '#/$defs/MelodiesDesign'}
+      regularity: {$ref: '#/$defs/RegularityDesign'}
     type: object
   StreamingSettings:
     additionalProperties: false
@@ -1117,7 +1192,9 @@ properties:
   analysis: {$ref: '#/$defs/AnalysisSettings'}
   attention: {$ref: '#/$defs/AttentionSettings'}
   labelled: {$ref: '#/$defs/Folder'}
+  people: {$ref: '#/$defs/Folder'}
   esc10: {$ref: '#/$defs/Folder'}
   paradigms: {$ref: '#/$defs/ParadigmSettings'}
+  agreement: {$ref: '#/$defs/AgreementSection'}
   listening: {$ref: '#/$defs/ListeningSettings'}
 type: object

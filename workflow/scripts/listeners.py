@@ -6,23 +6,23 @@ from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.experiments.registry import experiments
 from earmark.study.experiments.stimuli import read_trials
-from earmark.study.listening.answers import load_answers
+from earmark.study.listening.answers import study_answers
 from earmark.study.listening.study import ScoredTrials, analyse, read_scores
 from earmark.study.results import read_result
 
 params, files = snakemake.params, snakemake.input
 config = load_config(params.config)
-answers = load_answers(config.listening.answers, config.listening.folder, config, tell)
+answers = study_answers(config)
 known, study, played = experiments(config), {}, {}
 for folder in files.stimuli:
     name = Path(folder).name
     scores = read_scores(params.models, files[f"published_{name}"])
     study[name] = ScoredTrials(known[name], read_trials(folder), scores)
-    if name in answers.trials:
+    if files.get(f"played_{name}"):
         scores = read_scores(params.models, files[f"played_{name}"])
         played[name] = ScoredTrials(answers.experiments[name], answers.trials[name], scores)
 fits = next(map(read_result, files.fits), None)
-tables = analyse(study, played, answers.rows, fits, params.published, config.listening, config.analysis)
+tables = analyse(study, played, answers.choices(), fits, params.published, config.listening, config.analysis)
 for name, path in snakemake.output.items():
     write_csv(tables[name], path)
 for note in tables["listeners"]["note"].dropna():

@@ -6,6 +6,7 @@ from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
 from earmark.models.weights import Weights
+from earmark.study.experiments.registry import load_trials
 from earmark.study.listening.played import Played
 from earmark.study.results import read_result
 from earmark.study.stages.scores import score_trials
@@ -15,9 +16,10 @@ from earmark.study.stages.weight_sets import weight_sets
 files, model, experiment = snakemake.input, snakemake.wildcards.model, snakemake.wildcards.experiment
 config, made = load_config(snakemake.params.config), files.get(f"weights_{model}")
 spec = ModelSpec.of(model, config, made)
-sets = {key: each for key, each in weight_sets(spec, experiment, config, made).items() if key[1] == "all"}
+sets = weight_sets(spec, experiment, config, made)
 for fits in map(read_result, files.fits):
     own = fitted_arrays(fits[fits["experiment"] == experiment], "per_experiment")
     sets["per_experiment", "all"] = Weights(model, own)
-played = Played.load(Path(Path(files.played).read_text("utf-8")))
-write_csv(score_trials(played, spec, sets), snakemake.output[0])
+kept = files.get("played")
+played = Played.load(Path(Path(kept).read_text("utf-8"))) if kept else load_trials(files.stimuli)
+write_csv(score_trials(played, spec, sets, traced=snakemake.params.traced), snakemake.output[0])

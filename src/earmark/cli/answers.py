@@ -11,8 +11,6 @@ from earmark.cli.messages import say
 from earmark.cli.options import ConfigOption
 from earmark.errors import EarmarkError
 
-SHOWN = ["listener", "experiment", "answered", "trials", "hit_rate", "false_alarm_rate", "dprime"]
-
 
 def answers(
     paths: Annotated[
@@ -29,12 +27,10 @@ def answers(
     folder: FolderOption = None,
     config: ConfigOption = None,
 ) -> None:
-    """Check listeners' answers, and print each one's rates and d′."""
-    import pandas as pd
-
+    """Check listeners' answers, and print how many each gave, with their rates and d′."""
     from earmark._support.tables import csv_text
     from earmark.study.listening.answers import check_output, load_answers
-    from earmark.study.listening.panel import Panel
+    from earmark.study.listening.summary import incomplete, summary
 
     if output is not None:
         check_output(output, paths)
@@ -42,13 +38,12 @@ def answers(
     found = load_answers(paths, folder or settings.listening.folder, settings, say)
     if found.rows.empty:
         raise EarmarkError(f"{', '.join(map(str, paths))}: no answers yet")
-    panels = (Panel.of(found.experiments[name], trials, found.rows) for name, trials in found.trials.items())
-    table = pd.concat(panel.summary() for panel in panels)[SHOWN]
+    table = summary(found)
     if output is not None:
         found.save(output)
     if sys.stdout.isatty():
         print(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     else:
         print(csv_text(table.round(4)), end="")
-    for row in table[table["answered"] < table["trials"]].itertuples():
-        say(f"Incomplete: {row.listener!r} answered {row.answered} of {row.trials} {row.experiment} trials.")
+    for sentence in incomplete(table):
+        say(sentence)

@@ -18,7 +18,7 @@ from earmark.models.checked import CheckedModel
 from earmark.models.excerpt import WHOLE, Excerpt, top_hz
 from earmark.models.function import FunctionModel, keywords
 from earmark.models.runner import Runner
-from earmark.models.weights import Weights
+from earmark.models.weights import Weights, weights_beside
 from earmark.registry import DEFAULT_MODEL, MODELS, installed, loaded, own_source, refresh, users_code
 from earmark.settings import Settings
 
@@ -196,6 +196,6 @@ def _default_weights(name: str, code: Any) -> Weights:
     if name in MODELS:
         return Weights.shipped(name)
     file = Path(getattr(sys.modules.get(getattr(code, "__module__", "")), "__file__", None) or "nowhere")
-    if file.name == "model.py" and (beside := file.with_name("weights.json")).is_file():
+    if (beside := weights_beside(file)).is_file():
         return replace(Weights.load(beside), model=name)
     return Weights(name)

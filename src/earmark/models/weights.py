@@ -16,6 +16,11 @@ FORMAT_VERSION = 2
 Arrays = dict[str, np.ndarray]
 
 
+def weights_beside(code: Path) -> Path:
+    """Where the weights lie that come with a model whose class is in the file `code`."""
+    return code.with_name("weights.json" if code.name == "model.py" else f"{code.stem}.weights.json")
+
+
 def shipped_path(model: str) -> Path:
     return Path(__file__).parent / model / "weights.json"
 

@@ -77,7 +77,7 @@ def test_a_factor_with_two_readings_is_refused(made):
         ("s/1.wav,yes,0.5", "s/1.wav,yes,0.9", "row 3: .*offset_s later"),
         ("s/1.wav,yes,0.5,0.8", "s/1.wav,yes,500,800", "row 3: .*times are in seconds"),
         ("s/3.wav,no,,,None,,d\n", "", "two controls"),
-        ("offset_s", "length", "no column named offset_s"),
+        ("offset_s", "length", "row 2: a test trial needs an onset_s and an offset_s"),
     ],
 )
 def test_a_fault_names_its_row(made, old, new, message):

@@ -16,8 +16,9 @@ from earmark.config import load_config
 from earmark.errors import EarmarkError
 from earmark.study.experiments.registry import BUILTIN, experiments
 from earmark.study.experiments.synthesis import synthesise
-from earmark.study.listening.answers import load_answers
+from earmark.study.listening.answers import load_answers, study_answers
 from earmark.study.listening.keeping import kept_copy
+from earmark.study.listening.panel import Panel
 from earmark.study.listening.played import Played
 from earmark.study.listening.store import AnswerStore
 from earmark.study.results import read_result
@@ -44,7 +45,7 @@ def load(tmp_path, folder, config):
         CLEAN.replace("yes", "1").replace(",no", ",0").replace("clip1", "1").replace("music2", "music-2"),
         CLEAN.replace("yes", "TRUE").replace(",no", ",False").replace("listener", "participant"),
         CLEAN.replace("speech-002", r"audio\speech-002.wav"),
-        CLEAN + "ANN,speech,speech-002,y\nAnn,speech,speech-002,\nAnn,speech,training-01,y\nAnn,,,space\n",
+        CLEAN + "ANN,speech,speech-002,\nAnn,speech,training-01,y\nAnn,,,space\n",
     ],
 )
 def test_spellings_read_alike(load, text):
@@ -62,7 +63,6 @@ def test_spellings_read_alike(load, text):
         ("Ann,speech,3,yes", "row 5: unknown trial '3'"),
         ("Ann,speech,,yes", "row 5: unknown trial ''"),
         ("Ann,speech,music2-002,yes", "row 5: unknown trial"),
-        ("ann,speech,speech-002,no", "row 5: 'Ann' answers no to speech-002, but yes in .*row 2"),
         ("Ann,birds,speech-003,no", "row 5: unknown experiment 'birds'"),
         ("Ann,speech,speech-003,2", "row 5: response '2' is not one of no, yes"),
         (",speech,speech-003,no", "row 5: a listener's ID"),
@@ -77,6 +77,27 @@ def test_a_bad_row_is_named(load, row, message):
 def test_sorted_rows_say_nothing_of_the_order_of_playing(load, numbers, known):
     rows = load(HEADER + "".join(f"a,speech,speech-00{number},y\n" for number in numbers)).rows
     np.testing.assert_array_equal(rows["order"], [1, 2, 3] if known else [np.nan] * 3)
+
+
+def test_a_copy_counts_once_and_another_session_as_repeats(tmp_path, folder, config):
+    sessions = {"a": CLEAN, "copy": CLEAN, "b": HEADER + "ann,speech,speech-002,no"}
+    for name, text in sessions.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    notes = []
+    found = load_answers([tmp_path / f"{name}.csv" for name in sessions], folder, config, notes.append)
+    assert len(found.rows) == 4 and "'ann' answers trials of speech in several files" in notes[0]
+    assert Panel.of(BUILTIN["speech"], found.trials["speech"], found.choices()).hit_rate["Ann"] == 0.5
+
+
+def test_the_studys_own_folder_is_used_or_else_mentioned(tmp_path, folder, config):
+    store, notes = AnswerStore(Played.load(folder / "music2")), []
+    for response in ["equal", "equal", "clip2"]:
+        store.record(store.enrol("Bo"), response, 250, -6)
+    config = load_config(config, {"listening.folder": folder})
+    assert list(study_answers(config).rows["listener"]) == ["Bo"]
+    (tmp_path / "a.csv").write_text(CLEAN)
+    named = study_answers(load_config(config, {"listening.answers": tmp_path / "a.csv"}), notes.append)
+    assert set(named.rows["listener"]) == {"Ann"} and "music2 are left out" in notes[0]
 
 
 def test_changed_stimuli_leave_the_kept_sounds_and_trials_alone(load, folder, config):

@@ -75,7 +75,6 @@ def test_psychopy(load, text):
         (psychopy("trial,a.keys", "speech-200,y"), "row 2: unknown trial 'speech-200'"),
         (psychopy("trial,slider.rt", "speech-002,1"), "no column named response"),
         (psychopy("a.keys", "space"), "no answers to a trial"),
-        ("trial,response\nspeech-002,y", "no column named listener"),
     ],
 )
 def test_what_could_be_misread_is_refused(load, text, message):

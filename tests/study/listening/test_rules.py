@@ -68,7 +68,7 @@ def test_the_first_releases_answers_are_analysed_on_its_sounds_after_the_stimuli
     rules = ["--allowed-rules", "listeners", "keep_played", "score_played"]
     run = study(tmp_path, "results/tables/anova.csv", *rules)
 
-    assert "Listener 'D' is left out of speech: answered only 69 of 70 trials." in run.stderr
+    assert "Listener 'D' is left out of the d′ of speech: answered only 69 of 70 trials." in run.stderr
     effects = pd.read_csv(tmp_path / "results/tables/anova.csv")
     assert list(effects["listeners"] == "human") == list(effects["experiment"] == "speech")
     assert "\n'=A,speech,70" in (tmp_path / "results/tables/listeners.csv").read_text()

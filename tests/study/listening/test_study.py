@@ -217,7 +217,7 @@ def test_simulated_listeners_reach_the_target_and_the_power_curve_holds(study, n
     population = simulation.panel(800, noise)
     assert population.dprime.mean() == pytest.approx(1.0, abs=0.08)
     assert population.false_alarm_rate.median() == pytest.approx(stats.norm.cdf(-0.5), abs=0.03)
-    groups = population.responses.columns.to_numpy().reshape(-1, 8)
+    groups = population.errors.columns.to_numpy().reshape(-1, 8)
     found = np.mean([anova(population.only(group), 0.05)["p"] < 0.05 for group in groups], axis=0)
     np.testing.assert_allclose(power(anova(population, 0.05), range(8, 9), 0.05)["power"], found, atol=0.13)
 
@@ -276,12 +276,17 @@ def test_people_judge_only_their_own_experiment_and_those_left_out_are_named(stu
     )
     tables = tables_of(study, answers)
     assert list(tables["listeners"].query("not included")["note"]) == [
-        "Listener 'L2' is left out of music: answered only 383 of 384 trials.",
-        "Listener 'L0' is left out of nature: a group needs 2 complete listeners.",
+        "Listener 'L2' is left out of the d′ of music: answered only 383 of 384 trials.",
     ]
-    assert set(tables["anova"].query("listeners == 'human'")["experiment"]) == {"music"}
+    assert set(tables["anova"].query("listeners == 'human'")["experiment"]) == {"music", "nature"}
     claims = tables["listener_claims"]
-    assert list(claims["verdict"] != "needs listeners") == list(claims["claim"].str.startswith("music:"))
+    judged = claims["claim"].str.startswith(("music:", "nature:"))
+    print(claims[(claims["verdict"] != "needs listeners") != judged].T)
+    assert list(claims["verdict"] != "needs listeners") == list(judged)
+    alone = claims[claims["claim"].str.contains("^nature: .* partial η²")]
+    assert set(alone["verdict"]) == {"inconclusive"}
+    for name in plan(BUILTIN, [], PUBLISHED).figures:
+        getattr(figures, name)(read_result(io.StringIO(csv_text(tables[name]))))
 
 
 def users_trials(cells, factors=("SNR (dB)", "hit_rate")):
@@ -326,15 +331,17 @@ def test_a_users_experiment_is_analysed_alone_and_its_imbalance_is_named(cells, 
     scores = trials[["trial"]].assign(clip=1, score=score)
     scores = scores.merge(WEIGHTS.replace("pooled", "none"), "cross")  # a model may have no pooled weights
     study = {"own": ScoredTrials(experiment_of(trials), trials, scores)}
-    for played, kind, size in ({}, "simulated", 12), (study, "human", 5):
+    for played, kind, size in ({}, "simulated", 12), (study, "human", 1), (study, "human", 5):
         tables = analyse(
-            study, played, answers_of(trials, 0.8, 5), None, PUBLISHED, CONFIG.listening, CONFIG.analysis
+            study, played, answers_of(trials, 0.8, size), None, PUBLISHED, CONFIG.listening, CONFIG.analysis
         )
         assert set(tables) == {*TABLES, "listeners-own"}
         (group,) = tables["listener_groups"].itertuples()
         assert (group.listeners, group.group_size, len(tables["anova"])) == (kind, size, tested)
-        assert said in group.note
-    figure = figures.listeners(read_result(io.StringIO(csv_text(tables["listeners-own"]))))
+        assert (said if size > 1 else "needs two listeners") in group.note
+        data = read_result(io.StringIO(csv_text(tables["listeners-own"])))
+        assert set(data.query("panel == 'power'")["listeners"]) <= {kind if size > 1 else "simulated"}
+        figure = figures.listeners(data)
     figure.savefig(io.BytesIO(), dpi=30)
     assert "own, human listeners" in [text.get_text().replace("\n", ", ") for text in figure.findobj(Text)]
 

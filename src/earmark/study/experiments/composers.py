@@ -1,4 +1,4 @@
-"""The class that composes each of our experiments. Each is loaded by name, when its trials are made."""
+"""What composes each of our experiments. Each is loaded by name, when its trials are made."""
 
 COMPOSERS = {
     "music": f"{__package__}.music:Music",
@@ -6,4 +6,7 @@ COMPOSERS = {
     "nature": f"{__package__}.nature:Nature",
     "speech": f"{__package__}.speech:Speech",
     "level_matched": f"{__package__}.level_matched:LevelMatched",
+    "p300": f"{__package__}.studies:p300",
+    "melodies": f"{__package__}.studies:melodies",
+    "regularity": f"{__package__}.studies:regularity",
 }

@@ -81,6 +81,27 @@ class SpeechDesign(Design):
         return self
 
 
+class P300Design(Settings):
+    tones_hz: tuple[Hertz, Hertz]
+    tone_s: Annotated[float, Field(ge=0.01, le=1)]
+    interval_s: Annotated[float, Field(ge=0.7, le=10)]
+    tones: Annotated[int, Field(ge=10, le=1000)]
+    unequal_blocks: Count
+    equal_blocks: Count
+
+
+class MelodiesDesign(Settings):
+    fragments: Annotated[int, Field(ge=1, le=8)]
+    beat_s: Annotated[float, Field(ge=0.1, le=2)]
+    semitones: Annotated[int, Field(ge=-12, le=12)]
+    slope: Annotated[float, Field(ge=0.5, le=10)]
+    decay: Annotated[float, Field(ge=0, le=10)]
+
+
+class RegularityDesign(Settings):
+    repetitions: Count
+
+
 class Seeds(Settings):
     published: Seed
     evaluation: Seed
@@ -100,3 +121,6 @@ class StimuliSettings(Settings):
     nature: NatureDesign
     speech: SpeechDesign
     level_matched: LevelMatchedDesign
+    p300: P300Design
+    melodies: MelodiesDesign
+    regularity: RegularityDesign

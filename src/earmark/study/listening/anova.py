@@ -51,6 +51,9 @@ def _effects(panel: Panel) -> Iterator[tuple[pd.DataFrame, Effect]]:
 
 def _remarks(panel: Panel, table: pd.DataFrame, untestable: list[str]) -> Iterator[str]:
     conditions = len(panel.conditions)
+    if panel.errors.shape[1] == 1:
+        yield "An ANOVA needs two listeners or more, so no effect is tested."
+        return
     if not panel.factors:
         yield "No factor varies among the test trials, so there is no ANOVA."
         return

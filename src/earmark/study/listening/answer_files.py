@@ -1,52 +1,97 @@
 """Answers collected with other tools, as CSV, xlsx or JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from earmark._support.tables import NoHeaderError, header_key, read_table
-from earmark._support.tables.cells import parse_numbers
+from earmark._support.tables.cells import parse_numbers, parse_seconds
 from earmark.errors import EarmarkError, Say, naming
+from earmark.study.experiments.trial_table import factor_name
 from earmark.study.listening.catalogue import PRACTICE, Catalogue, Trial, experiment_named
 from earmark.study.listening.listener_ids import LONGEST_ID, listener_id
+from earmark.study.listening.matching import matched, shared_columns
 from earmark.study.listening.program_logs import is_log, logged_responses, read_json, sound_columns
-from earmark.study.listening.responses import choices, is_response, response_named
+from earmark.study.listening.responses import is_response
+from earmark.study.listening.values import MEASURES, PRESS, RESPONSE, measure_named, with_values
 
-COLUMNS = ["listener", "experiment", "trial", "response"]
+COLUMNS = [
+    "listener",
+    "experiment",
+    "trial",
+    "response",
+    "order",
+    "measure",
+    "value",
+    "time_s",
+    "by",
+    "against",
+]
+MEANS = "(means)"  # in place of a listener's ID
 _ALIASES = {
-    "listener": ["participant", "subject", "listener_id", "participant_id", "subject_id", "prolific_pid"]
+    "listener": ["participant", "subject", "listener_id", "participant_id", "subject_id", "prolific_pid"],
+    "time_s": ["time"],
 }
-_NEEDED = ["listener", "trial", "response"]
-_KNOWN = [*COLUMNS, "order", "stimuli"]
+_KNOWN = [*COLUMNS, "stimuli"]
 # Headers that mean something in a file of answers, so that a factor may not have them.
-MEANINGFUL = {header_key(name) for name in (*_KNOWN, *_ALIASES["listener"], "stimulus", "trial_type")}
+MEANINGFUL = {
+    header_key(name)
+    for name in (*_KNOWN, *MEASURES, *chain(*_ALIASES.values(), *MEASURES.values()), "stimulus", "trial_type")
+}
 
 
 class NoAnswersError(EarmarkError):
     """The file is in order, but its session ended before the first answer."""
 
 
-def read_answer_file(path: Path, catalogue: Catalogue, say: Say) -> pd.DataFrame:
-    """Return the rows in Earmark's own spellings, indexed by where each is. A missed response is ""."""
-    cells = _cells(path)
-    order = parse_numbers(cells["order"], path).rename(f"{path}, ".__add__) if "order" in cells else None
-    cells = cells.rename(f"{path}, ".__add__)
+def read_answer_file(
+    path: Path, catalogue: Catalogue, say: Say, *, one_of_many: bool = False
+) -> pd.DataFrame:
+    """Return COLUMNS in Earmark's own spellings, indexed by where each row is.
+
+    A missed `response` is "". An answer to several trials alike has the first of them, and `by` says in which
+    columns of the trial table they are alike. With no column for the listener, numbers are MEANS,
+    unless they are by trial and the file is `one_of_many` in a folder.
+    """
+    cells = _cells(path, catalogue).rename(f"{path}, ".__add__)
     rows = _of_log(path, cells, catalogue, say) if is_log(cells) else _of_table(path, cells, catalogue)
-    rows = rows[rows["trial"] != PRACTICE.name]
+    rows = rows[rows["trial"] != PRACTICE.name].rename(lambda where: where.removeprefix(f"{path}, "))
     if rows.empty:
         raise NoAnswersError(f"{path}: no answers to a trial of {', '.join(catalogue.names)}")
-    rows["listener"] = _converted(rows["listener"], listener_id)
-    asked = pd.Series(zip(rows["experiment"], rows["response"], strict=True), rows.index)
-    rows["response"] = _converted(
-        asked, lambda pair: response_named(pair[1], choices(catalogue.experiment(pair[0])))
-    )
-    rows["order"] = _order_of_rows(rows) if order is None else order
-    return rows.filter(_KNOWN)
+    rows = pd.concat(measured(rows, catalogue, path)).loc[rows.index]
+    if "listener" not in rows:
+        is_one = (rows["response"] != "").any() or (one_of_many and (rows["by"] == "").all())
+        rows["listener"] = _named_after(path, say) if is_one else MEANS
+    rows["time_s"] = _trace_times(rows, path)
+    if "order" in rows:
+        rows["order"] = parse_numbers(rows["order"], path)
+    else:  # a trace or a series of presses has many rows to a trial
+        rows["order"] = _order_of_rows(rows).where(rows["time_s"].isna() & (rows["measure"] != PRESS))
+    rows = rows.rename(f"{path}, ".__add__)
+    return rows.assign(listener=_converted(rows["listener"], listener_id)).filter(_KNOWN)
 
 
-def _cells(path: Path) -> pd.DataFrame:
+def measured(rows: pd.DataFrame, catalogue: Catalogue, source: object) -> Iterator[pd.DataFrame]:
+    """Yield each experiment's rows `with_values`."""
+    for name, own in rows.groupby("experiment", sort=False):
+        taken = [*_KNOWN, *sound_columns(own), *shared_columns(own, catalogue.table(str(name))).values()]
+        spare = [column for column in own if column not in taken]
+        yield with_values(own, catalogue.experiment(str(name)), catalogue.measure(str(name)), spare, source)
+
+
+def _trace_times(rows: pd.DataFrame, path: Path) -> pd.Series:
+    """A column of times makes a trace only if trials have several: else it says when the answer was given."""
+    if "time_s" not in rows:
+        return pd.Series(np.nan, rows.index)
+    counts = rows.groupby(["listener", "experiment", "trial"])["time_s"].transform("nunique")
+    is_trace = counts.groupby(rows["experiment"]).transform("max") > 1
+    return parse_seconds(rows["time_s"].where(is_trace, ""), path)
+
+
+def _cells(path: Path, catalogue: Catalogue) -> pd.DataFrame:
     if path.suffix.lower() == ".json":
         cells = read_json(path)
         headers = {header_key(column): column for column in cells}
@@ -56,62 +101,102 @@ def _cells(path: Path) -> pd.DataFrame:
             ]
             cells = cells.rename(columns=dict.fromkeys(found[:1], name))
         return cells
-    # PsychoPy's response has no fixed name, so its header is known by another column.
-    for mark in ("response", "trial", "expName", "participant"):
+    for mark in _marks(catalogue):
         try:
             others = [name for name in _KNOWN if name != mark]
             return read_table(path, [mark], others, aliases=_ALIASES, others=True)
         except NoHeaderError:
             continue
-    raise _lacking(path, _NEEDED)
+    raise _lacking(path)
 
 
-def _lacking(path: Path, missing: list[str]) -> EarmarkError:
+def _marks(catalogue: Catalogue) -> Iterator[str]:
+    """Columns to know the header by. No one of them is in every file."""
+    yield from ("response", "trial", "expName", "listener", "file", "value", "rating", "sound_file")
+    yield from (factor_name(column) for name in catalogue.users for column in catalogue.table(name))
+
+
+def _lacking(path: Path) -> EarmarkError:
     return EarmarkError(
-        f"{path}: no column named {', '.join(missing)}; the header needs listener, trial and response, "
-        "unless the file is as PsychoPy or jsPsych wrote it"
+        f"{path}: no column named trial; the header needs listener, trial and response, unless the file "
+        "shares columns with your table of trials, or is as PsychoPy or jsPsych wrote it"
     )
 
 
 def _of_table(path: Path, cells: pd.DataFrame, catalogue: Catalogue) -> pd.DataFrame:
-    """In a table that a person made, a response with no known trial is a mistake."""
-    for column in sound_columns(cells)[:1]:
-        cells = cells.assign(trial=cells[column])
-    if missing := [name for name in _NEEDED if name not in cells]:
-        raise _lacking(path, missing)
-    rows = cells[(cells["trial"] != "") | cells["response"].map(is_response).astype(bool)]
-
-    def identified(named: tuple[str, str]) -> Trial:
-        trial = catalogue.trial(named[1])
-        if trial == PRACTICE or (trial and not named[0]):
-            return trial
-        if not named[0]:
-            raise EarmarkError(f"unknown trial {named[1]!r}")
-        return Trial(experiment_named(named[0], catalogue.names), trial.name if trial else named[1])
-
-    named = zip(rows.get("experiment", [""] * len(rows)), rows["trial"], strict=True)
-    return _with_trials(rows, _converted(pd.Series(named, rows.index, dtype=object), identified))
+    """In a table that a person made, an answer with no known trial is a mistake."""
+    rows, named = _identified(cells, catalogue), sound_columns(cells)[:1]
+    if (
+        rows.empty
+        and not named
+        and not any(shared_columns(cells, catalogue.table(name)) for name in catalogue.users)
+    ):
+        raise _lacking(path)
+    rest = cells.drop(rows.index)
+    # A row with nothing but a key that is no answer belongs to a screen between trials.
+    stray = (
+        rest.drop(columns=["listener", "experiment", "response", "order", "stimuli"], errors="ignore") != ""
+    ).any(axis=1)
+    if named and RESPONSE in rest:
+        stray = (rest[named[0]] != "") | rest[RESPONSE].map(is_response).astype(bool)
+    for where, row in rest[stray].head(1).iterrows():
+        given = (
+            repr(row[named[0]]) if len(sound_columns(cells)) == 1 and "file_2" not in row else row.to_dict()
+        )
+        raise EarmarkError(f"{where}: unknown trial {given}: no row of the table of trials is like it")
+    return rows
 
 
 def _of_log(path: Path, cells: pd.DataFrame, catalogue: Catalogue, say: Say) -> pd.DataFrame:
-    trials = pd.Series(None, cells.index, dtype=object)
-    for column in sound_columns(cells):
-        trials = trials.combine_first(_converted(cells[column][trials.isna()], catalogue.trial))
-    trials = trials.reindex(cells.index)
-    rows = _with_trials(cells[trials.notna()], trials.dropna())
+    rows = _identified(cells, catalogue, in_log=True)
     if rows.empty:
         return rows
     # An ID may be logged on only one screen, such as the first.
     listeners = cells.get("listener", pd.Series("", cells.index)).replace("", np.nan).ffill().bfill()
-    if listeners.isna().all():
-        say(f"{path}: no column names the listener, so the file's name is taken as their ID.")
-        listeners = pd.Series(path.stem[-LONGEST_ID:], cells.index)
-    right = trials.dropna().map(catalogue.right_response).dropna()
-    return rows.assign(listener=listeners, response=logged_responses(cells, trials, right))
+    rows["listener"] = _named_after(path, say) if listeners.isna().all() else listeners
+    rows = rows.drop(columns=["measure", "value", "time_s"], errors="ignore")  # an experimenter's own
+    wanted = {
+        "rating",
+        *(measure_named(catalogue.measure(name) or "") for name in rows["experiment"].unique()),
+    }
+    if RESPONSE not in rows and wanted & set(map(measure_named, rows)):
+        return rows
+    trials = pd.Series([*map(Trial, rows["experiment"], rows["trial"])], rows.index, object)
+    right = trials.map(catalogue.right_response).dropna()
+    return rows.assign(response=logged_responses(cells, trials.reindex(cells.index), right))
 
 
-def _with_trials(rows: pd.DataFrame, trials: pd.Series) -> pd.DataFrame:
-    return rows.assign(experiment=[each.experiment for each in trials], trial=[each.name for each in trials])
+def _identified(cells: pd.DataFrame, catalogue: Catalogue, *, in_log: bool = False) -> pd.DataFrame:
+    """Return the rows that name a trial, or else match one, with its `experiment` and `trial`, and `by`."""
+    stated = pd.Series("", cells.index) if in_log else cells.get("experiment", pd.Series("", cells.index))
+    stated = _converted(stated, lambda text: text and experiment_named(text, catalogue.names))
+    trials = pd.Series(None, cells.index, dtype=object)
+    for column in sound_columns(cells):
+        trials = trials.combine_first(_converted(cells[column][trials.isna()], catalogue.trial))
+    trials = trials.reindex(cells.index).dropna()
+    found = [
+        pd.DataFrame(trials.tolist(), trials.index, ["experiment", "trial"]).assign(by=cells.get("by", ""))
+    ]
+    found[0]["experiment"] = stated[trials.index].where(lambda names: names != "", found[0]["experiment"])
+
+    rest = cells.drop(trials.index)
+    if files := [column for column in sound_columns(cells) if column != "trial"]:
+        rest = rest.assign(file=rest[files[-1]])
+    rest = rest[[name for name in rest if measure_named(name) not in MEASURES]]
+    for name in dict.fromkeys([*catalogue.users, *filter(None, stated.unique())] if len(rest) else []):
+        own = rest[stated[rest.index].isin([name, ""] if name in catalogue.users else [name])]
+        own = own.drop(columns=catalogue.measure(name) or [], errors="ignore")
+        found.append(matched(own, catalogue.table(name)).assign(experiment=name))
+    facts = pd.concat(found)
+    for where in facts.index[facts.index.duplicated()]:
+        names = " or ".join(facts["experiment"][where])
+        raise EarmarkError(f"{where}: this could be a trial of {names}; add a column `experiment`")
+    return cells[cells.index.isin(facts.index)].assign(**facts)
+
+
+def _named_after(path: Path, say: Say) -> str:
+    say(f"{path}: no column names the listener, so the file's name is taken as their ID.")
+    return path.stem[-LONGEST_ID:]
 
 
 def _converted(cells: pd.Series, convert: Callable) -> pd.Series:

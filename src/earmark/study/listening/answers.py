@@ -1,10 +1,12 @@
 """Answers from the browser's store and from files, joined to the trials that were played."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from earmark._support.outputs import is_own, write_text
@@ -12,19 +14,30 @@ from earmark._support.tables import csv_text
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.registry import Experiment
-from earmark.study.listening.answer_files import COLUMNS, NoAnswersError, read_answer_file
+from earmark.study.listening.answer_files import COLUMNS, NoAnswersError, measured, read_answer_file
 from earmark.study.listening.catalogue import Catalogue
 from earmark.study.listening.played import MANIFEST, Played, copies_in
 from earmark.study.listening.store import stored_answers
+from earmark.study.listening.values import RESPONSE
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".json")
+_ONE_TRIAL = ["listener", "experiment", "trial"]
 
 
 class Answers(NamedTuple):
-    rows: pd.DataFrame  # one a listener and trial; `response` is "" if missed, and `order` NaN if unknown
+    rows: pd.DataFrame  # one an answer, as from `read_answer_file`; `order` is NaN if unknown
     experiments: dict[str, Experiment]  # those that have answers
     trials: dict[str, pd.DataFrame]  # their trial tables
     copies: dict[str, Played]  # of those experiments that have one
+    only_kept: set[str]  # the experiments whose sounds must come from their copies
+
+    def choices(self) -> pd.DataFrame:
+        """The rows that can be right or wrong, and those that were missed."""
+        rows = self.rows[
+            self.rows["experiment"].isin([name for name, each in self.experiments.items() if each.keyed])
+        ]
+        is_choice = (rows["measure"] == RESPONSE) | (rows["response"] != "")
+        return rows[is_choice & (rows["by"] == "") & rows["time_s"].isna()]
 
     def digest(self) -> str:
         return hashlib.sha256(self.rows.to_csv().encode()).hexdigest()[:16]
@@ -33,7 +46,10 @@ class Answers(NamedTuple):
         """Write the rows as a file that reads back to the same analysis."""
         fingerprints = {name: played.fingerprint for name, played in self.copies.items()}
         table = self.rows.assign(stimuli=self.rows["experiment"].map(fingerprints))
-        write_text(path, csv_text(table.convert_dtypes()))
+        unused = [
+            name for name in ("time_s", "by", "against") if (table[name].isna() | (table[name] == "")).all()
+        ]
+        write_text(path, csv_text(table.drop(columns=unused).convert_dtypes()))
 
 
 def check_output(path: Path, sources: Iterable[Path]) -> None:
@@ -43,6 +59,20 @@ def check_output(path: Path, sources: Iterable[Path]) -> None:
         raise EarmarkError(f"{path}: already exists, and answers are never overwritten")
 
 
+def study_answers(config: Config, say: Say = lambda _: None) -> Answers:
+    """The answers that the config names, or else those in its answers folder."""
+    named, folder = config.listening.answers, config.listening.folder
+    if not named:
+        return load_answers([folder] if copies_in(folder) or _files_in(folder) else [], folder, config, say)
+    listed = {played.folder.resolve() for path in named for played in copies_in(path)}
+    for played in copies_in(folder):
+        if played.folder.resolve() not in listed and len(stored_answers(played)):
+            say(
+                f"The answers in {played.folder} are left out: add {folder} to listening.answers to use them."
+            )
+    return load_answers(named, folder, config, say)
+
+
 def load_answers(paths: Sequence[Path], folder: Path, config: Config, say: Say = lambda _: None) -> Answers:
     """Read and check files and answers folders. Nothing is written, and `say` is told of what is assumed.
 
@@ -50,9 +80,11 @@ def load_answers(paths: Sequence[Path], folder: Path, config: Config, say: Say =
     `config` gives.
     """
     copies = {played.experiment.name: played for played in copies_in(folder)} | _copies_among(paths)
-    catalogue = Catalogue(copies, config)
+    catalogue = Catalogue(copies, config, say)
     parts = [part for path in paths for part in _parts(path, catalogue, say)]
-    rows = pd.concat([pd.DataFrame(columns=[*COLUMNS, "order", "stimuli"]), *parts])
+    rows = pd.concat([pd.DataFrame(columns=[*COLUMNS, "stimuli"]), *_without_copies(parts, say)]).fillna(
+        {"by": ""}
+    )
     names = sorted(set(rows["experiment"]))
     copies = {name: copies[name] for name in names if name in copies}
     trials = {name: catalogue.table(name) for name in names}
@@ -62,8 +94,12 @@ def load_answers(paths: Sequence[Path], folder: Path, config: Config, say: Say =
     rows["listener"] = rows.groupby(rows["listener"].map(str.casefold).to_numpy())["listener"].transform(
         "first"
     )
-    rows = _without_repeats(rows).astype({"order": float}).reset_index(drop=True)
-    return Answers(rows, {name: catalogue.experiment(name) for name in names}, trials, copies)
+    rows = rows.astype(dict.fromkeys(["order", "value", "time_s"], float)).reset_index(drop=True)
+    # A trial that was missed and then answered was answered once.
+    answered = rows["value"].notna().groupby([rows[name] for name in _ONE_TRIAL]).transform("any")
+    rows = rows[(rows["measure"] != RESPONSE) | rows["value"].notna() | ~answered].reset_index(drop=True)
+    only_kept = {name for name in names if catalogue.copy_in_use(name)}
+    return Answers(rows, {name: catalogue.experiment(name) for name in names}, trials, copies, only_kept)
 
 
 def _copies_among(paths: Iterable[Path]) -> dict[str, Played]:
@@ -83,17 +119,22 @@ def _parts(path: Path, catalogue: Catalogue, say: Say) -> Iterator[pd.DataFrame]
         return
     copies = copies_in(path)
     own = [played.folder / name for played in copies for name in ("trials.csv", MANIFEST)]
-    files = [file for file in sorted(path.glob("[!.~]*")) if file.suffix.lower() in SUFFIXES]
+    files = _files_in(path)
     if not copies and not files:
         raise EarmarkError(f"{path}: this folder holds no answers")
     for played in copies:
-        stored = stored_answers(played)
-        yield stored.set_axis([str(played.folder)] * len(stored))
+        if len(stored := stored_answers(played)):
+            (stored,) = measured(stored, catalogue, played.folder)
+            yield stored.set_axis([str(played.folder)] * len(stored))
     for file in (file for file in files if file not in own):
         try:
-            yield read_answer_file(file, catalogue, say)
+            yield read_answer_file(file, catalogue, say, one_of_many=len(files) > 1)
         except NoAnswersError as error:  # PsychoPy leaves a file for every false start
             say(f"{error}; passed over.")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [file for file in sorted(folder.glob("[!.~]*")) if file.suffix.lower() in SUFFIXES]
 
 
 def _check_trials(rows: pd.DataFrame, trials: Mapping[str, pd.DataFrame]) -> None:
@@ -114,14 +155,22 @@ def _check_sounds(rows: pd.DataFrame, copies: Mapping[str, Played]) -> None:
             )
 
 
-def _without_repeats(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = rows.drop_duplicates(COLUMNS)
-    rows = rows[(rows["response"] != "") | ~rows.duplicated(COLUMNS[:3], keep=False)]  # missed, then answered
-    clashes = rows[rows.duplicated(COLUMNS[:3], keep=False)].sort_values(COLUMNS[:3], kind="stable")
-    if len(clashes):
-        (first, one), (second, other) = clashes.head(2).iterrows()
-        raise EarmarkError(
-            f"{second}: {other['listener']!r} answers {other['response']} to {other['trial']}, "
-            f"but {one['response']} in {first}"
-        )
-    return rows
+def _without_copies(parts: Sequence[pd.DataFrame], say: Say) -> list[pd.DataFrame]:
+    """Leave out a listener's answers in one source if they are how those in another begin, as in an export.
+
+    Any others are repeats.
+    """
+    sessions, kept = defaultdict(list), [np.ones(len(part), bool) for part in parts]
+    for at, part in enumerate(parts):
+        said = part[["trial", "response", "value"]].astype(object).fillna("").to_numpy()
+        groups = part.groupby([part["listener"].map(str.casefold).to_numpy(), "experiment"])
+        for whose, rows in groups.indices.items():
+            sessions[whose].append((at, rows, said[rows].tolist()))
+    for (listener, experiment), found in sessions.items():
+        found.sort(key=lambda session: -len(session[1]))
+        for rank, (at, rows, answers) in enumerate(found):
+            kept[at][rows] = not any(answers == longer[: len(answers)] for *_, longer in found[:rank])
+        trials = [{answer[0] for answer in answers} for at, rows, answers in found if kept[at][rows[0]]]
+        if sum(map(len, trials)) > len(set().union(*trials)):
+            say(f"{listener!r} answers trials of {experiment} in several files: these count as repeats.")
+    return [part[keep] for part, keep in zip(parts, kept, strict=True)]

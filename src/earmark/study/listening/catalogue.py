@@ -1,22 +1,21 @@
 """The experiments and trials that a file of answers can name."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
-from pathlib import PurePosixPath
 from typing import NamedTuple
-from urllib.parse import unquote
 
 import pandas as pd
 
 from earmark.config import Config
-from earmark.errors import EarmarkError
+from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.clip_files import trial_of
 from earmark.study.experiments.registry import BUILTIN, Experiment, configured_experiment
-from earmark.study.listening.played import TRAINING, Played
+from earmark.study.experiments.trial_table import read_trial_table
+from earmark.study.listening.matching import file_path
+from earmark.study.listening.played import TRAINING, Played, fingerprint
 from earmark.study.listening.responses import right_responses
 
 
@@ -31,30 +30,35 @@ PRACTICE = Trial("", TRAINING)
 class Catalogue:
     """An experiment is as its kept copy has it, or else as the config does.
 
-    A user's table is read only when it is needed, so its sounds may have moved since their copy was made.
+    A user's table stands in for its copy while it has the same sounds, so that its other columns can be
+    mended. It is read only when it is needed, and its sounds may have moved since their copy was made.
     """
 
-    def __init__(self, copies: Mapping[str, Played], config: Config) -> None:
+    def __init__(self, copies: Mapping[str, Played], config: Config, say: Say = lambda _: None) -> None:
         ours = BUILTIN if config.builtin_experiments else {}
         self.names = list(dict.fromkeys([*ours, *config.experiments, *copies]))
-        self._experiments = {name: copy.experiment for name, copy in copies.items()}
-        self._tables = {name: copy.table for name, copy in copies.items()}
-        self._right: dict[str, dict[str, str]] = {}
+        self.users = [name for name in self.names if name not in BUILTIN]
         self._config = config
+        self._copies, self._say = copies, say
+        self._known: dict[str, tuple[Experiment, pd.DataFrame, Played | None]] = {}
+        self._right: dict[str, dict[str, str]] = {}
 
     def experiment(self, name: str) -> Experiment:
-        if name not in self._experiments:
-            self._experiments[name] = configured_experiment(name, self._config)
-        return self._experiments[name]
+        return self._entry(name)[0]
 
     def table(self, name: str) -> pd.DataFrame:
-        if name not in self._tables:
-            self._tables[name] = self.experiment(name).trials(self._config).table
-        return self._tables[name]
+        return self._entry(name)[1]
+
+    def copy_in_use(self, name: str) -> Played | None:
+        return self._entry(name)[2]
+
+    def measure(self, name: str) -> str | None:
+        """The column that the config says holds an experiment's answers."""
+        return self._config.agreement[name].measure if name in self._config.agreement else None
 
     def right_response(self, trial: Trial) -> str | None:
         """None for a practice trial, and for one that its experiment does not have."""
-        if trial == PRACTICE:
+        if trial == PRACTICE or not self.experiment(trial.experiment).keyed:
             return None
         name = trial.experiment
         if name not in self._right:
@@ -63,8 +67,11 @@ class Catalogue:
         return self._right[name].get(trial.name)
 
     def trial(self, text: str) -> Trial | None:
-        """The trial that `text` names: as exported, by its exported sound, or by a user's own file."""
-        path = _path(text)
+        """The trial that `text` names: as exported, by its exported sound, or by a user's own file.
+
+        A file that is only part of a trial, or serves several, names none.
+        """
+        path = file_path(text)
         stem, numbered = trial_of(path.name), None
         if re.fullmatch(rf"{TRAINING}-\d\d", stem):
             numbered = PRACTICE
@@ -77,25 +84,46 @@ class Catalogue:
         # A user's own files may be numbered like an export's, and in another order.
         exported = {numbered} if numbered and path.parent.name == "audio" else set()
         found = exported | self._files.get(str(path), set()) or self._files.get(f"*/{path.name}", set())
-        if len(found) > 1:
-            one, other, *_ = sorted(each.name for each in found)
-            raise EarmarkError(f"{text!r} could be {one} or {other}; add a column `trial` with the name")
-        return next(iter(found), numbered)
+        if not found:
+            return numbered
+        one, *others = found
+        return None if others or (not exported and self.experiment(one.experiment).clips > 1) else one
+
+    def _entry(self, name: str) -> tuple[Experiment, pd.DataFrame, Played | None]:
+        if name not in self._known:
+            copy = self._copies.get(name)
+            if copy and not self._has_same_sounds(copy):
+                self._known[name] = copy.experiment, copy.table, copy
+            elif (experiment := configured_experiment(name, self._config)).table:
+                self._known[name] = experiment, read_trial_table(experiment.table).numbered(name), None
+            else:
+                self._known[name] = experiment, experiment.trials(self._config).table, None
+        return self._known[name]
+
+    def _has_same_sounds(self, copy: Played) -> bool:
+        if copy.experiment.name not in self._config.experiments:
+            return False
+        try:
+            now = configured_experiment(copy.experiment.name, self._config)
+            if copy.design == now.design(self._config) or copy.fingerprint == fingerprint(
+                now.trials(self._config)
+            ):
+                return True
+        except (EarmarkError, OSError):
+            return False
+        self._say(
+            f"The sounds of {now.table} have changed, so answers are set against those kept in {copy.folder}."
+        )
+        return False
 
     @cached_property
     def _files(self) -> dict[str, set[Trial]]:
         files = defaultdict(set)
-        for name in (name for name in self.names if name not in BUILTIN):
+        for name in self.users:
             for trial, file in self.table(name)[["trial", "file"]].itertuples(index=False):
-                for key in (str(_path(file)), f"*/{_path(file).name}"):
+                for key in (str(file_path(file)), f"*/{file_path(file).name}"):
                     files[key].add(Trial(name, trial))
         return files
-
-
-def _path(text: str) -> PurePosixPath:
-    """A file's path, whether it is written as on Windows, as on macOS or as an address."""
-    name = unicodedata.normalize("NFC", unquote(text.partition("?")[0]))
-    return PurePosixPath(name.replace("\\", "/").casefold())
 
 
 def experiment_named(text: str, names: Collection[str]) -> str:

@@ -50,9 +50,9 @@ def _with_sounds(played: Played, trials: pd.DataFrame, folder: Path) -> pd.DataF
         for trial, file in zip(table["trial"], files, strict=True):
             sound = played.sound(trial, clip)
             write_audio(folder / file, sound, played.rate, subtype=subtype(sound))
-    table = table.assign(
-        correct_response=right_responses(played.experiment, trials), stimuli=played.fingerprint
-    )
+    if played.experiment.keyed:
+        table["correct_response"] = right_responses(played.experiment, trials)
+    table["stimuli"] = played.fingerprint
     for name, column in trials.filter(["duration_s", "onset_s", *descriptors(played.experiment)]).items():
         table[_variable(name, table.columns)] = column
     return table

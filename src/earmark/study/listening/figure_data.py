@@ -70,7 +70,7 @@ def roc_table(group: Group) -> pd.DataFrame:
 
 
 def experiment_table(group: Group, power: pd.DataFrame, bootstrap: Bootstrap) -> pd.DataFrame:
-    """All of one experiment's figure, by `panel`. `power` holds its simulated listeners' curves."""
+    """All of one experiment's figure, by `panel`. `power` holds its power curves."""
     means = effects_table(group, bootstrap)
     means["factor"] = [effect_name(group.panel.experiment, [name]) for name in means["factor"]]
     panels = {"means": means, "effects": group.anova.table, "roc": roc_table(group)}

@@ -163,7 +163,10 @@ def listeners(table: pd.DataFrame) -> Figure:
         draw_roc(roc, parts["roc"])
         roc.set(title="Listeners and models", ylabel="Hit rate")
         draw_power(power, parts["power"], {name: f"C{at}" for at, name in enumerate(factors)})
-        power.set(title="Power, simulated listeners", ylabel=f"Chance of p < {table['alpha'].max():g}")
+        power.set(
+            title=f"Power, {parts['power']['listeners'].max()} listeners",
+            ylabel=f"Chance of p < {table['alpha'].max():g}",
+        )
         for axes in (roc, power):
             keys = {short(line.get_label()): line for line in axes.lines if line.get_label()[:6] != "_child"}
             axes.legend(keys.values(), keys, loc="upper center", bbox_to_anchor=(0.5, -0.22))

@@ -1,4 +1,4 @@
-"""Whose answers are analysed in each experiment: people's where there are enough, else simulated ones."""
+"""Whose answers are analysed in each experiment: people's if anyone has finished, else simulated ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +10,6 @@ from earmark.study.listening.panel import Panel
 from earmark.study.listening.settings import StatisticsSettings
 
 HUMAN, SIMULATED = "human", "simulated"
-FEWEST_LISTENERS = 2
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,9 @@ def roster(panel: Panel, settings: StatisticsSettings) -> pd.DataFrame:
     incomplete = (table["answered"] / table["trials"] < settings.least_answered) | table[
         "mean_condition_dprime"
     ].isna()
-    included = ~incomplete & ((~incomplete).sum() >= FEWEST_LISTENERS)
-    answered = "answered only " + table["answered"].astype(str) + f" of {len(panel.trials)} trials"
-    reason = answered.where(incomplete, f"a group needs {FEWEST_LISTENERS} complete listeners")
-    note = (
-        "Listener "
-        + table["listener"].map(repr)
-        + f" is left out of {panel.experiment.name}: "
-        + reason
-        + "."
-    )
-    return table.assign(included=included, note=note.mask(included))
+    notes = [
+        f"Listener {row.listener!r} is left out of the d′ of {row.experiment}: "
+        f"answered only {row.answered} of {row.trials} trials."
+        for row in table.itertuples()
+    ]
+    return table.assign(included=~incomplete, note=pd.Series(notes, table.index, str).where(incomplete))

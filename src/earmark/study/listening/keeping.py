@@ -1,6 +1,5 @@
 """Making an experiment's copy in the answers folder: once, whole, and on disk before anyone answers."""
 
-import hashlib
 import json
 import os
 from contextlib import nullcontext, suppress
@@ -15,10 +14,19 @@ from earmark._support.tables import csv_text, write_csv
 from earmark.audio.encode import write_audio
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
-from earmark.study.experiments.clip_files import clip_file
+from earmark.study.experiments.clip_files import clip_file, first_clips
 from earmark.study.experiments.registry import BUILTIN, Experiment, Trials, configured_experiment
 from earmark.study.listening.catalogue import Catalogue, experiment_named
-from earmark.study.listening.played import ENCODINGS, FORMAT_VERSION, MANIFEST, TRAINING, Played, subtype
+from earmark.study.listening.played import (
+    ENCODINGS,
+    FORMAT_VERSION,
+    KINDS,
+    MANIFEST,
+    TRAINING,
+    Played,
+    fingerprint,
+    subtype,
+)
 from earmark.study.listening.settings import PracticeSettings
 
 
@@ -80,14 +88,6 @@ def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:
     return played
 
 
-def fingerprint(trials: Trials) -> str:
-    """Name a set of sounds. The letters keep a spreadsheet from taking the name for a number."""
-    digest = hashlib.sha256()
-    for trial, _, sound in trials.sounds():
-        digest.update(trial.encode() + sound.tobytes())
-    return f"set-{digest.hexdigest()[:12]}"
-
-
 def _sync(*paths: Path) -> None:
     """Put files, and the names in folders, on disk: answers must not outlive their sounds in a power cut."""
     for path in paths:
@@ -115,6 +115,7 @@ def _write_copy(folder: Path, experiment: Experiment, config: Config) -> None:
         "experiment": experiment.name,
         "fingerprint": fingerprint(trials),
         "factors": experiment.factors,
+        **{kind: getattr(experiment, kind) for kind in KINDS},
         "samples": trials.sound(trials.table["trial"].iloc[0]).dtype.name,
         "design": experiment.design(config),
     }
@@ -134,8 +135,9 @@ def _write_trials(
 ) -> None:
     """Write some `rows` of the trials under new `names`."""
     (folder / "audio").mkdir(parents=True)
+    firsts = set(first_clips(trials.table).values())
     for trial, name in zip(rows["trial"], names, strict=True):
-        for clip in range(1, experiment.clips + 1):
+        for clip in (clip for clip in range(1, experiment.clips + 1) if (trial, clip) in firsts):
             sound = trials.sound(trial, clip)
             suffix = ENCODINGS[sound.dtype.name][0]
             options = {"compression_level": 0.1} if suffix == ".flac" else {}

@@ -38,7 +38,7 @@ def of_listeners(panel: Panel, bootstrap: Bootstrap) -> Measures:
 def halves(panel: Panel) -> Measures:
     """Error rates in the two halves of the session, for the listeners whose order of trials is known."""
     # Places repeat if a listener's sessions were numbered apart, and then their order is not known.
-    ordered = panel.order.nunique() == panel.responses.count()
+    ordered = panel.order.nunique() == panel.errors.count()
     if ordered.sum() < 2:
         return {}
     errors, place = panel.errors.loc[:, ordered], panel.order.loc[:, ordered].rank(pct=True)

@@ -37,7 +37,11 @@ def measures_table(
         for experiment, model, weights, sources, values in found
         for metric, value in values.items()
     ]
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    table = pd.DataFrame(rows, columns=_COLUMNS)
+    # One listener cannot show how much listeners differ.
+    alone = [name for name, group in groups.items() if group.panel.errors.shape[1] == 1]
+    table.loc[table["experiment"].isin(alone) & (table["model"] == "none"), ["ci_low", "ci_high"]] = None
+    return table
 
 
 def _within_groups(groups: Mapping[str, Group], bootstrap: Bootstrap) -> Iterator[Measured]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from earmark.study.experiments.registry import Experiment
 from earmark.study.listening.factors import descriptors
-from earmark.study.listening.responses import choices
+from earmark.study.listening.responses import right_responses
 from earmark.study.stats.signal_detection import dprime
 
 # Where a trial varies one `dimension` only. Factor: the dimension whose trials test it, and its column.
@@ -23,28 +23,35 @@ _SEPARATE_FACTORS = {
 
 @dataclass(frozen=True)
 class Panel:
-    """`responses` and `order` have a row for each of `trials` and a column for each listener."""
+    """`errors` and `order` have a row for each of `trials` and a column for each listener."""
 
     experiment: Experiment
     trials: pd.DataFrame
-    responses: pd.DataFrame  # the clip said to hold the event, 0 for none; NaN if unanswered
+    errors: (
+        pd.DataFrame
+    )  # the share of answers that were a miss, a false alarm or the wrong clip; NaN if none
     order: pd.DataFrame  # rises in the order of playing; NaN if unknown
 
     @classmethod
     def of(cls, experiment: Experiment, trials: pd.DataFrame, answers: pd.DataFrame) -> "Panel":
-        answers = answers[answers["experiment"] == experiment.name]
-        clips = answers["response"].map({name: clip for clip, name in enumerate(choices(experiment))})
-        responses, order = (
-            answers.assign(value=values.astype(float))
-            .pivot(index="trial", columns="listener", values="value")
+        """A listener's repeats of a trial are averaged."""
+        answers = answers[answers["experiment"] == experiment.name].reset_index(drop=True)
+        right = answers["trial"].map(
+            dict(zip(trials["trial"], right_responses(experiment, trials), strict=True))
+        )
+        wrong = (answers["response"] != right).astype(float).where(answers["response"] != "")
+        errors, order = (
+            values.groupby([answers["trial"], answers["listener"]])
+            .mean()
+            .unstack()
             .reindex(trials["trial"])
             .set_axis(trials.index)
-            for values in (clips, answers["order"].where(clips.notna()))
+            for values in (wrong, answers["order"].where(wrong.notna()))
         )
-        return cls(experiment, trials, responses, order)
+        return cls(experiment, trials, errors, order)
 
     def only(self, listeners: pd.Series) -> "Panel":
-        return replace(self, responses=self.responses[listeners], order=self.order[listeners])
+        return replace(self, errors=self.errors[listeners], order=self.order[listeners])
 
     @property
     def one_at_a_time(self) -> bool:
@@ -60,12 +67,6 @@ class Panel:
         """The factors of each test condition, in the order of the trials."""
         tests = self.trials[self.trials["is_test"]]
         return tests.drop_duplicates("condition").set_index("condition")
-
-    @cached_property
-    def errors(self) -> pd.DataFrame:
-        """1 for a miss, a false alarm or the wrong clip, else 0."""
-        wrong = self.responses.to_numpy() != self.trials[["event_clip"]].to_numpy()
-        return self.responses * 0 + wrong
 
     @cached_property
     def hit_rate(self) -> pd.Series:
@@ -89,7 +90,7 @@ class Panel:
     def dprime(self) -> pd.Series:
         """By listener, from their two overall rates."""
         tests = self.errors[self.trials["is_test"]].count()
-        return pd.Series(self._dprime(self.hit_rate, tests), self.responses.columns)
+        return pd.Series(self._dprime(self.hit_rate, tests), self.errors.columns)
 
     @cached_property
     def dprimes(self) -> pd.DataFrame:
@@ -140,7 +141,7 @@ class Panel:
         """A row a listener."""
         columns = {
             "experiment": self.experiment.name,
-            "answered": self.responses.count(),
+            "answered": self.errors.count(),
             "trials": len(self.trials),
             "hit_rate": self.hit_rate,
             "false_alarm_rate": self.false_alarm_rate,

@@ -28,5 +28,6 @@ def level_sound(played: Played) -> np.ndarray:
     """What to set the volume by: a practice control, or else a real one backwards, to give nothing away."""
     for trial in played.training.query("is_test == False")["trial"]:
         return played.sound(trial)
-    control, test = (played.sound(trial) for trial in played.table.groupby("is_test")["trial"].first())
+    firsts = played.table.groupby("is_test")["trial"].first()
+    control, test = (played.sound(trial) for trial in firsts.iloc[[0, -1]])
     return (control if np.abs(control).max() > _NEARLY_SILENT * np.abs(test).max() else test)[::-1]

@@ -1,7 +1,7 @@
 """The copy of an experiment's sounds and trial table that is kept with its answers, and never changed."""
 
+import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,12 +11,14 @@ import pandas as pd
 import soundfile
 
 from earmark.errors import EarmarkError
-from earmark.study.experiments.clip_files import clip_file
-from earmark.study.experiments.registry import BUILTIN, Experiment
+from earmark.study.experiments.clip_files import Clip, clip_file, first_clips
+from earmark.study.experiments.registry import BUILTIN, Experiment, Trials
 from earmark.study.results import read_result
 
 # Format 1 had only Earmark's own experiments, so its manifests lack `factors` and `samples`.
-FORMAT_VERSION = 2
+# Format 2 had only test trials and controls, of one whole sound each, so its manifests lack KINDS.
+FORMAT_VERSION = 3
+KINDS = ("clips", "keyed", "windows")
 MANIFEST = "experiment.json"
 TRAINING = "training"
 # Type of the samples: the suffix and encoding of a file that holds them exactly.
@@ -39,7 +41,8 @@ class Played:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             if manifest["format_version"] <= FORMAT_VERSION:
                 name = manifest["experiment"]
-                experiment = BUILTIN.get(name) or Experiment(name, name, tuple(manifest["factors"]))
+                kinds = {kind: manifest[kind] for kind in KINDS if kind in manifest}
+                experiment = BUILTIN.get(name) or Experiment(name, name, tuple(manifest["factors"]), **kinds)
                 samples = manifest.get("samples", "int16")
                 return cls(folder, experiment, manifest["fingerprint"], manifest["design"], samples)
         except (OSError, ValueError, KeyError, TypeError):
@@ -65,19 +68,18 @@ class Played:
     def rate(self) -> int:
         return self._read(self.table["trial"][0], 1)[1]
 
-    def sounds(self) -> Iterator[tuple[str, int, np.ndarray]]:
-        """Yield every trial, clip and sound, in the table's order."""
-        return (
-            (trial, clip, self.sound(trial, clip)) for trial in self.table["trial"] for clip in self.clips
-        )
-
     def sound(self, trial: str, clip: int = 1) -> np.ndarray:
         """Return a clip's `(frames,)` or `(frames, channels)` samples, at `rate`."""
         return self._read(trial, clip)[0]
 
+    @cached_property
+    def _first_clips(self) -> dict[Clip, Clip]:
+        return first_clips(self.table)
+
     def _read(self, trial: str, clip: int) -> tuple[np.ndarray, int]:
         folder = self.folder / TRAINING if trial in set(self.training["trial"]) else self.folder
-        path = folder / "audio" / clip_file(trial, clip, ENCODINGS[self.samples][0])
+        kept_as = self._first_clips.get((trial, clip), (trial, clip))
+        path = folder / "audio" / clip_file(*kept_as, ENCODINGS[self.samples][0])
         try:
             return soundfile.read(path, dtype=self.samples)
         except soundfile.LibsndfileError:
@@ -88,6 +90,16 @@ def copies_in(folder: Path) -> list[Played]:
     """Return the experiments in an answers folder, or the one that `folder` itself is."""
     manifests = [*folder.glob(MANIFEST), *sorted(folder.glob(f"[!.]*/{MANIFEST}"))]
     return [Played.load(manifest.parent) for manifest in manifests]
+
+
+def fingerprint(trials: Trials) -> str:
+    """Name a set of sounds. The letters keep a spreadsheet from taking the name for a number."""
+    digest = hashlib.sha256()
+    for clip, first in first_clips(trials.table).items():
+        digest.update(
+            clip[0].encode() + (trials.sound(*clip).tobytes() if clip == first else repr(first).encode())
+        )
+    return f"set-{digest.hexdigest()[:12]}"
 
 
 def subtype(samples: np.ndarray) -> str:

@@ -16,6 +16,8 @@ _SPELLINGS = {
     "equal": ["e", "0", "0.0", "same"],
 }
 RESPONSES = tuple(_SPELLINGS)
+# These name a clip in a column of responses, but do not mark a column as one: keys have many uses.
+_SIDES = {"left": "clip1", "a": "clip1", "right": "clip2", "b": "clip2"}
 
 
 def choices(experiment: Experiment) -> tuple[str, ...]:
@@ -39,6 +41,8 @@ def response_named(text: str, choices: tuple[str, ...]) -> str:
     """Return the one of `choices` that `text` spells, or "" if it says that there was no response."""
     for choice in _meanings(text, choices):
         return choice
+    if (side := _SIDES.get(text.casefold(), "")) in choices:
+        return side
     if is_blank(text):
         return ""
     raise EarmarkError(f"response {text!r} is not one of {', '.join(choices)}")

@@ -46,10 +46,11 @@ class Simulation:
         noticed = heard.max(axis=1) > self._criteria(false_alarm_rates, noise)
         responses = np.where(noticed, heard.argmax(axis=1) + 1.0, 0.0)
         names = [f"simulated-{number:02d}" for number in range(1, listeners + 1)]
-        given, order = (
-            pd.DataFrame(each, self._trials.index, names) for each in (responses, rng.random(noticed.shape))
+        wrong = (responses != self._trials[["event_clip"]].to_numpy()).astype(float)
+        errors, order = (
+            pd.DataFrame(each, self._trials.index, names) for each in (wrong, rng.random(noticed.shape))
         )
-        return Panel(self._experiment, self._trials, given, order)
+        return Panel(self._experiment, self._trials, errors, order)
 
     def _criteria(self, false_alarm_rates: np.ndarray, noise: float) -> np.ndarray:
         controls = self._evidence[~self._trials["is_test"]]

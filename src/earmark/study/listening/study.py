@@ -20,6 +20,7 @@ from earmark.study.stats.bootstrap import Bootstrap
 from earmark.study.stats.settings import AnalysisSettings
 
 ANOVA_COLUMNS = ["experiment", "effect", "F", "p", "significant", "published_F", "listeners"]
+_FEWEST_FOR_POWER = 4  # listeners; with fewer, an F has no mean
 Tables = dict[str, pd.DataFrame]
 Published = Mapping[str, Any]
 
@@ -35,7 +36,8 @@ class ScoredTrials(NamedTuple):
 def read_scores(models: Sequence[str], files: Sequence[str]) -> pd.DataFrame:
     """Read each model's file, for its scores under its ordinary weights."""
     tables = (read_result(path).assign(model=model) for model, path in zip(models, files, strict=True))
-    return pd.concat(tables).query("fit == 'all'")
+    scores = pd.concat(tables).query("fit == 'all'")
+    return scores[scores["moment"].isna()] if "moment" in scores else scores
 
 
 def analyse(
@@ -61,6 +63,8 @@ def analyse(
             rosters.append(roster(people, statistics).assign(listeners=HUMAN))
             if len(included := rosters[-1].query("included")["listener"]):
                 groups[name] = Group(HUMAN, people.only(included), played[name].scores, statistics.alpha)
+                if len(included) >= _FEWEST_FOR_POWER:
+                    curves[name] = _power(groups[name], groups[name].anova.table, listening)
         if groups[name].kind == SIMULATED:
             rosters.append(roster(groups[name].panel, statistics).assign(listeners=SIMULATED))
     tables = _group_tables(groups, fits, published, bootstrap)
@@ -93,12 +97,18 @@ def _simulate(
     population = simulation.panel(simulation.population, noise)
     group = Group(SIMULATED, simulation.panel(size, noise), heard.scores, alpha)
     row = {"model": settings.model, "group_size": size, "noise": noise, "target_dprime": target}
-    curves = power(anova(population, alpha).table, range(2, settings.most_listeners + 1), alpha)
     return (
         group,
         group.marked(pd.DataFrame([row | {"expected_dprime": population.dprime.mean()}])),
-        group.marked(curves.assign(model=settings.model, alpha=alpha)),
+        _power(group, anova(population, alpha).table, listening).assign(model=settings.model),
     )
+
+
+def _power(group: Group, effects: pd.DataFrame, listening: ListeningSettings) -> pd.DataFrame:
+    # A small group's F is too large on average, by this factor.
+    effects = effects.assign(F=effects["F"] * (1 - 2 / effects["df_error"])).dropna(subset="F")
+    sizes = range(2, listening.simulated.most_listeners + 1)
+    return group.marked(power(effects, sizes, group.alpha).assign(alpha=group.alpha))
 
 
 def _group_tables(
@@ -112,7 +122,7 @@ def _group_tables(
         "listener_measures": measures_table(groups, fits, published, bootstrap),
         "listener_groups": pd.concat(
             group.marked(
-                pd.DataFrame([{"group_size": group.panel.responses.shape[1], "note": group.anova.note}])
+                pd.DataFrame([{"group_size": group.panel.errors.shape[1], "note": group.anova.note}])
             )
             for group in every
         ),

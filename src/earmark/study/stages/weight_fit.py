@@ -32,6 +32,7 @@ class WeightFit:
         self.settings = settings
         self.trials = spikes["trial"].to_dataframe("name").reset_index(drop=True)
         window = (settings.window_ms, spikes.attrs["step_ms"])
+        self._step_s = spikes.attrs["step_ms"] / 1000
         trains = spikes["spikes"].to_numpy()
         spiking = trains.max(axis=2) > 0
         self.evidence = np.concatenate(
@@ -85,7 +86,7 @@ class WeightFit:
         return pd.concat([given, self.fits(folds, pooled=False)])
 
     def peaks(self, weights: np.ndarray, chosen: np.ndarray | None = None) -> pd.DataFrame:
-        """Return each `chosen` trial's peak salience under w[i, j], its time, and its leading feature."""
+        """Return each `chosen` trial's peak salience under w[i, j], its time and feature, and the mean."""
         frames = slice(None) if chosen is None else chosen[self.trial]
         trial, alphas = self.trial[frames], probabilities(self.evidence[frames], weights, self.settings)
         salience = combined(alphas, self.settings)
@@ -97,7 +98,9 @@ class WeightFit:
             "feature": np.take(FEATURES, alphas[peaks].argmax(axis=1)),
         }
         rows = self.trials.index if chosen is None else self.trials.index[chosen]
-        return pd.DataFrame(found, trial[peaks]).reindex(rows).fillna({"score": 0.0, "peak_s": 0.0})
+        means = np.bincount(trial, salience, len(self.trials)) * self._step_s / self.trials["duration_s"]
+        table = pd.DataFrame(found, trial[peaks]).reindex(rows).fillna({"score": 0.0, "peak_s": 0.0})
+        return table.assign(mean_score=means)
 
     def scores(self, fits: pd.DataFrame, experiment: str) -> pd.DataFrame:
         """Return the `peaks` of an experiment's trials under each of its `fits`."""

@@ -14,7 +14,7 @@ _MARKERS = "osD^v<>p"
 
 
 def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
-    """A panel for each swept key, with every point in it and a line through the medians."""
+    """A panel for each swept key, with every point and its interval, and a line through the medians."""
     colours = experiment_colours(rows["experiment"])
     columns = min(len(keys), 2)
     lines = -(-len(keys) // columns)
@@ -25,6 +25,7 @@ def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
             x = own[key] if numeric else own[key].astype(str)
             look = {"color": colours[experiment], "marker": _MARKERS[index % len(_MARKERS)]}
             axes.plot(x, own["value"], linestyle="", alpha=0.6, markeredgewidth=0, label=experiment, **look)
+            axes.vlines(x, own["ci_low"], own["ci_high"], color=look["color"], linewidth=0.8, alpha=0.3)
             if x.duplicated().any():
                 axes.plot(own["value"].groupby(x).median(), color=look["color"])
         if numeric and rows[key].min() > 0 and rows[key].max() > 12 * rows[key].min():

@@ -11,7 +11,8 @@ from earmark._support.yaml_files import dotted
 from earmark.settings import Settings
 
 MOST_POINTS = 10_000
-_FIXED = ("models", "experiments", "builtin_experiments")
+_FIXED = ("models", "experiments", "builtin_experiments", "agreement")
+AGREEMENT = "agreement"  # the metric of agreement with people
 Point = dict[str, Any]
 Choices = Annotated[list[Any], Field(min_length=1)]
 
@@ -55,7 +56,7 @@ class Sweep(Settings):
     grid: dict[str, Choices] = Field({})
     random: RandomSample | None = None
     measures: list[str] | None = None  # by default, every table of metrics that the swept keys affect
-    metric: str | None = None  # to plot and to choose the winner by; by default dprime_cv, or else the first
+    metric: str | None = None  # to plot and to choose the winner by; the default depends on the study
     best: Literal["highest", "lowest"] | None = None  # by default highest, unless less is plainly better
 
     @model_validator(mode="after")
@@ -71,7 +72,9 @@ class Sweep(Settings):
             raise ValueError("nothing to sweep: give `grid`, `random` or `points`")
         for key in {key for point in self.changes() for key in point}:
             if key.partition(".")[0] in _FIXED:
-                raise ValueError(f"{key} cannot be swept: every point has the same models and experiments")
+                raise ValueError(
+                    f"{key} cannot be swept: every point has the same models, experiments and readouts"
+                )
         return self
 
     def changes(self) -> list[Point]:

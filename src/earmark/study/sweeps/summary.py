@@ -9,6 +9,8 @@ import pandas as pd
 
 from earmark.errors import EarmarkError
 from earmark.study.salience.metrics import COLUMNS, PAPER
+from earmark.study.sweeps.agreement import CHOOSING, HELD_OUT
+from earmark.study.sweeps.points import AGREEMENT
 
 _METRIC = ["metric", "experiment", "model", "weights"]
 _LESS_IS_BETTER = ("mean_control_score", "dprime_chance")
@@ -58,7 +60,7 @@ def conclusions(metrics: pd.DataFrame) -> pd.DataFrame:
 def judged(metrics: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     """Return the rows that the plot shows and the winner is chosen by: one metric of the first model."""
     names = list(metrics["metric"].unique())
-    metric = metric or ("dprime_cv" if "dprime_cv" in names else names[0])
+    metric = metric or names[0]
     if metric not in names:
         raise EarmarkError(f"sweep: unknown metric {metric!r}: choose from {', '.join(names)}")
     rows = metrics[(metrics["metric"] == metric) & (metrics["weights"] != "per_experiment")]
@@ -74,6 +76,28 @@ def winner(rows: pd.DataFrame, best: str | None = None) -> int:
     # A point that could not be measured in some experiment must not win on the others alone.
     means = (-values if lowest else values).fillna(-np.inf).groupby(rows["point"]).mean()
     return int(means.idxmax()) - 1
+
+
+def roles(metrics: pd.DataFrame, metric: str) -> tuple[str, str]:
+    """The metric that chooses the winner, and the one that it is reported by."""
+    is_split = metric == AGREEMENT and (metrics["metric"] == HELD_OUT).any()
+    return (CHOOSING, HELD_OUT) if is_split else (metric, metric)
+
+
+def announcement(won: pd.DataFrame, changes: dict[str, Any]) -> str:
+    """`won` has the winner's rows of the metric that it is reported by."""
+    point = ", ".join(f"{key} = {value}" for key, value in changes.items()) or "the study as configured"
+    metric = won["metric"].iloc[0]
+    on = (
+        "trials that did not choose it"
+        if metric == HELD_OUT
+        else "the trials that chose it, which flatters it"
+    )
+    lines = (
+        f"  {row.experiment}: {row.value:.3g} ({row.ci_low:.3g} to {row.ci_high:.3g})"
+        for row in won.itertuples()
+    )
+    return "\n".join([f"The winner is {point}. Its {metric.removesuffix('_held_out')} on {on}:", *lines])
 
 
 def _cell(value: Any) -> Any:
