@@ -91,3 +91,16 @@ def test_editing_a_model_reruns_only_its_jobs(study):
     planned = shell(study, "earmark study . --configfile tones.yaml --dry-run")
     assert set(re.findall(r"\b(?:score|measure)_(\w+)", planned)) == {"flux"}
     assert not re.search(r"^(stimuli|features|spikes)", planned, re.MULTILINE)
+
+
+def test_compare_models_with_your_listeners(tmp_path):
+    printed = follow("compare-listeners.md", tmp_path)
+    table = pd.read_csv(tmp_path / "results/tables/agreement.csv", index_col="model")
+    assert set(table.index) >= set(MODELS) and list(table.index[table["best"]]) == ["loudness"]
+    assert table["share"]["loudness"] > 0.97 and (table["p_best"].dropna() < 0.05).all()
+    assert "beeps: loudness agrees best" in printed and not (tmp_path / "answers").exists()
+    assert 'id="agreement-beeps"' in (tmp_path / "results/report.html").read_text("utf-8")
+    assert "The winner is loudness.window_ms = 200. Its agreement on trials that did not choose it" in printed
+    (tmp_path / "windows.yaml").write_text("{grid: {loudness.memory_s: [9]}, metric: agrement}")
+    with pytest.raises(AssertionError, match="'agrement' is not measured; choose from agreement"):
+        shell(tmp_path, "earmark study . sweep --configfile beeps.yaml --config sweep=windows.yaml --dry-run")

@@ -18,8 +18,10 @@ from earmark.study.results import read_result
 files, params = snakemake.input, snakemake.params
 config = load_config(params.config)
 specs = {name: ModelSpec.of(name, config, files.get(f"weights_{name}")) for name in params.models}
-scores = read_result("results/tables/scores.csv")
-played = {Path(folder).name: examples(load_trials(folder), specs, scores) for folder in files.stimuli}
+played = {}
+if files.stimuli:  # of experiments on detection
+    scores = read_result("results/tables/scores.csv")
+    played = {Path(folder).name: examples(load_trials(folder), specs, scores) for folder in files.stimuli}
 sources = {name: specs[name].source for name in params.users_models}
 versions = version_table(sources)
 templates = report_templates(

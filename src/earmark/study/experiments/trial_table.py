@@ -93,7 +93,7 @@ def read_trial_table(path: Path) -> TrialTable:
 def _files(cells: pd.DataFrame, folder: Path, path: Path) -> tuple[pd.DataFrame, dict[str, Path]]:
     """Return the cells with one spelling for each file, and where the files are."""
     spelt, first = {}, dict[Path, str]()
-    for (where, _), name in cells.stack().drop_duplicates().items():  # type: ignore[misc]
+    for (where, _), name in cells.stack().drop_duplicates().items():
         file = folder / Path(name.replace("\\", "/")).expanduser()
         if not name or not file.is_file():
             raise EarmarkError(

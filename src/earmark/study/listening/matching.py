@@ -72,7 +72,7 @@ def _as_in_table(cells: pd.Series, files: pd.Series) -> pd.Series:
 
 def _level(cell: object) -> str:
     """The same text for a value, however it was written."""
-    text = "" if pd.isna(cell) else unicodedata.normalize("NFC", str(cell)).casefold()  # type: ignore[call-overload]
+    text = "" if pd.isna(cell) else unicodedata.normalize("NFC", str(cell)).casefold()
     with suppress(ValueError):
         return f"{float(text.replace(',', '.').replace('−', '-')) + 0:.12g}"
     return _TRUTH.get(text, text)
