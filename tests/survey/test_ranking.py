@@ -78,7 +78,7 @@ def test_rarity_and_surroundings_follow_their_definitions():
     points, weights = rng.normal(0, 0.3, (1100, 5)).astype(np.float32), rng.uniform(1, 9, 1100)
     moments = np.sort(rng.uniform(0, 300, 1100))
     near = abs(moments[:, None] - moments) <= 2
-    nearest = np.sort(np.where(near, np.inf, cdist(points, points)))[:, :6].clip(max=UNRELATED)
+    nearest = np.sort(np.where(near, np.inf, cdist(points, points)))[:, :4].clip(max=UNRELATED)
     np.testing.assert_allclose(neighbours.rarity(points, moments, 2), nearest.mean(axis=1), atol=1e-4)
     means = (near * weights) @ points / (near @ weights)[:, None]
     np.testing.assert_allclose(neighbours.surroundings(points, weights, moments, 2), means, atol=1e-5)

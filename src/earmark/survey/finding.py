@@ -16,6 +16,7 @@ from earmark.events.foreground import (
     CENTRES_HZ,
     EDGES_HZ,
     STEP_S,
+    WIDTHS_HZ,
     WIND_HZ,
     Foreground,
     Piece,
@@ -30,8 +31,9 @@ NOTES = Notes(floor=0.1, depth=11.0, dip=7.5)
 LEAST_AREA_DB_S = 0.1  # as heard: a faint sound must last, since noise has brief peaks
 # An echo is faint, and lies well under a sound before it, which fades at this rate in true time.
 ECHO_DB, ECHO_LOSS_DB, FADING_DB_PER_S = 16.0, 6.0, 40.0
-# A call, unlike wind, has a peak this far over the frequencies on either side. Fainter wind is no event.
-HOLLOW_DB, LEAST_RUMBLE_DB = 12.0, 10.0
+# A call, unlike wind, peaks this far over the frequencies on either side, in its rise and in its power.
+# Fainter wind is no event.
+HOLLOW_DB, LEAST_RUMBLE_DB = np.array([12.0, 8.0]), 10.0
 RUMBLE_SHARE = 0.7
 BOX_SHARE = 0.01  # an event's band holds all but this share of its foreground, on each side
 _GAP_FRAMES = 2
@@ -145,12 +147,14 @@ class Finder:
         """Whether it is low and has no peak of its own, which only a range that is sped up can show."""
         if self.heard.speed <= 1:
             return bool(spectrum @ (self._true_hz < WIND_HZ) > RUMBLE_SHARE * spectrum.sum())
-        rise = power.sum(axis=0) / ceiling.sum(axis=0)
-        clearest = self._inside.start + rise[self._inside].argmax()
+        total = power.sum(axis=0)
+        # Either alone misleads: an uneven background gives wind a peak, and a deep one hides a call's.
+        spectra = np.array([total / ceiling.sum(axis=0), total / WIDTHS_HZ])
+        clearest = self._inside.start + spectra[0, self._inside].argmax()
         ratio = CENTRES_HZ / CENTRES_HZ[clearest]
-        flanks = [rise[(side > 1.3) & (side < 2.5)] for side in (ratio, 1 / ratio)]
-        beside = max(np.median(flank) for flank in flanks if len(flank))
-        return bool(rise[clearest] < beside * 10 ** (HOLLOW_DB / 10))
+        flanks = [(side > 1.3) & (side < 2.5) for side in (ratio, 1 / ratio)]
+        beside = np.max([np.median(spectra[:, flank], axis=1) for flank in flanks if flank.any()], axis=0)
+        return bool((spectra[:, clearest] < beside * 10 ** (HOLLOW_DB / 10)).any())
 
     def _columns(self, found: list[tuple[_Sound, Sketch]]) -> Columns:
         types = dict.fromkeys(_Sound._fields[:3], "f8") | {"channel": "i2", "rumble": "?"}

@@ -73,7 +73,7 @@ def rarity(points: np.ndarray, moments: np.ndarray, reach: float) -> np.ndarray:
     """
     others = sample(len(points))
     # Among more events, a sound is still rare though it came a few more times.
-    count = min(max(round(np.sqrt(len(others)) / 6), 3), len(others))
+    count = min(max(round(np.sqrt(len(others)) / 8), 3), len(others))
     firsts, stops = (others.searchsorted(rows)[:, None] for rows in within(moments, reach))
     references, means = points[others], np.empty(len(points))
     for rows in blocks(len(points)):

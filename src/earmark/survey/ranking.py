@@ -8,16 +8,16 @@ from earmark.labels.marks import KEPT, REJECTED
 from earmark.survey.grouping import groups
 from earmark.survey.neighbours import rarity, reduced, sample, squared_distances, surroundings
 
-# Seconds are true ones, but for sounds that are played faster.
-ONE_SOUND_S, SURROUNDINGS_S = 1.5, 2.5
+MOMENT_S = 2.5  # on each side of an event: true seconds, but as played for sounds that are sped up
 # How much an event's surroundings count beside its own sound, in its group and in what it stands for.
 GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
-SALIENCE_POWER, RARITY_POWER = 1.5, 2.0  # appeal = salience ** 1.5 x rarity ** 2
-APPEAL_WEIGHT = 0.04  # beside the share of the survey that an event newly stands for
+APPEAL_POWER = 3.0  # appeal = (prominence x rarity) ** this
+HALF_PROMINENT = 0.5  # prominence levels off, so that among clear sounds rarity decides
+APPEAL_WEIGHT = 0.05  # beside the share of the survey that an event newly stands for
 MOST_COVER = 0.1  # that share levels off towards this, so that a rare sound can precede a common one
-LIKENESS_WIDTH = 0.8  # likeness = exp(-(distance / this) ** 2)
+LIKENESS_WIDTH = 0.7  # likeness = exp(-(distance / this) ** 2)
 CROWDING_POWER = 0.75  # an event that is like n others counts as n ** -0.75
-ALREADY_HEARD = 0.05  # of its gain is left to an event within ONE_SOUND_S of an earlier rank
+ALREADY_HEARD = 0.05  # of its gain is left to an event within MOMENT_S of an earlier rank
 FIRST_RANKS, MOST_APPEALING = 200, 1000
 _APART = 3.0  # added between wind and the rest, and between ranges
 
@@ -58,11 +58,11 @@ def _analysed(events: pd.DataFrame, points: np.ndarray, moments: np.ndarray) -> 
     rumble, snr_db = events["rumble"].to_numpy(bool), events["snr_db"].to_numpy(float)
     apart = _APART * np.column_stack([np.sign(np.log(events["speed"])), rumble])
     points = np.hstack([points, apart], dtype=np.float32)
-    rare = rarity(points, moments, ONE_SOUND_S)
-    appeal = _salience(events) ** SALIENCE_POWER * rare**RARITY_POWER
+    rare = rarity(points, moments, MOMENT_S)
+    appeal = (_prominence(events) * rare) ** APPEAL_POWER
     # A sample alone would miss the rare sounds.
     pool = np.union1d(sample(len(points)), np.argsort(-appeal * ~rumble, kind="stable")[:MOST_APPEALING])
-    around = surroundings(points, snr_db, moments, SURROUNDINGS_S)
+    around = surroundings(points, snr_db, moments, MOMENT_S)
     kinds = groups(_in_context(points, around, GROUP_CONTEXT), pool)
 
     # After the first ranks the groups take turns, the more appealing more often.
@@ -74,12 +74,13 @@ def _analysed(events: pd.DataFrame, points: np.ndarray, moments: np.ndarray) -> 
     return kinds, rare, priority
 
 
-def _salience(events: pd.DataFrame) -> np.ndarray:
-    """Scores on one scale, about 1 for the highest, whatever the model and the range."""
+def _prominence(events: pd.DataFrame) -> np.ndarray:
+    """Salience and clarity as one number, about 1 for the highest, whatever the model and the range."""
     columns = events[["score", "snr_db"]].astype(float).clip(lower=1e-9)
     high = columns.groupby([events["speed"], events["rumble"]]).transform("quantile", 0.95)
-    salience = (columns["score"] / high["score"] * high["snr_db"]).to_numpy()
-    return salience / np.quantile(salience, 0.95)
+    salience = columns["score"] / high["score"] * high["snr_db"]
+    both = salience / salience.quantile(0.95) * np.sqrt(columns["snr_db"] / columns["snr_db"].quantile(0.95))
+    return ((1 + HALF_PROMINENT) * both / (both + HALF_PROMINENT)).to_numpy()
 
 
 def _in_context(points: np.ndarray, around: np.ndarray, weight: float) -> np.ndarray:
@@ -99,7 +100,7 @@ def _first_ranks(
     novelty, unheard = np.ones((2, len(points)))
     chosen: list[int] = []
     for _ in range(min(FIRST_RANKS, len(points))):
-        gain = (covers / (1 + covers / MOST_COVER) + APPEAL_WEIGHT * appeal * novelty) * unheard
+        gain = (covers / (1 + covers / MOST_COVER) + APPEAL_WEIGHT * appeal * novelty**2) * unheard
         gain[chosen] = -np.inf
         chosen.append(best := int(gain.argmax()))
         nearer = np.flatnonzero(likeness[best] > covered)
@@ -107,7 +108,7 @@ def _first_ranks(
         covers -= weights[nearer] @ (likeness[nearer].clip(before, now) - before)
         covered[nearer] = likeness[best, nearer]
         novelty = np.minimum(novelty, 1 - _likeness(points[[best]], points)[0])
-        unheard[np.abs(moments - moments[best]) < ONE_SOUND_S] = ALREADY_HEARD
+        unheard[np.abs(moments - moments[best]) < MOMENT_S] = ALREADY_HEARD
     return chosen
 
 
