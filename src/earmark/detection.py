@@ -63,9 +63,7 @@ class Detection:
 
         An output that cannot be written, or that would replace an input, is refused before any work.
         """
-        check = OutputCheck(
-            [*inputs, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
-        )
+        check = OutputCheck([*inputs, *(each.path for each in recordings)])
         own = [
             each.output(path) for each in recordings for path in (self.curve, self.plot, self.html) if path
         ]

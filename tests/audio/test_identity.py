@@ -17,7 +17,7 @@ ID3V2 = b"ID3\3\0\0\0\0\0\x0f" + b"TIT2\0\0\0\5\0\0\0song"
 
 @pytest.fixture(autouse=True)
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(identity, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(identity, "user_cache_path", lambda *_, **__: tmp_path / "cache")
 
 
 def written(path, samples=SAMPLES, title=None):

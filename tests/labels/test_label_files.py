@@ -8,9 +8,8 @@ import pytest
 from earmark.audio.recordings import Recording
 from earmark.events.event_list import EventList
 from earmark.events.picker import Event
-from earmark.labels.formats import format_of
 from earmark.labels.pairing import pair_labels
-from earmark.labels.writing import label_outputs, write_events
+from earmark.labels.writing import format_of, label_outputs, write_events
 
 FOUND = EventList("a.wav", [Event(1, 2, 1.5, 4, 100, 300, "pitch")], 9)
 

@@ -16,7 +16,8 @@ class OutputCheck:
     """Refuses outputs that cannot be written, or that would replace an input, by any name, or each other."""
 
     def __init__(self, inputs: Paths) -> None:
-        self._read = {_identity(path) for path in inputs if path is not None} - {None}
+        paths = ("/dev/stdin" if path == "-" else path for path in inputs if path is not None)
+        self._read = set(map(_identity, paths)) - {None}
 
     def __call__(self, outputs: Paths) -> None:
         written = set()
@@ -32,8 +33,9 @@ class OutputCheck:
             _require_writable(path)
 
 
-def check_outputs(outputs: Paths, inputs: Paths) -> None:
-    OutputCheck(inputs)(outputs)
+def require_suffix(path: str | os.PathLike[str] | None, *suffixes: str) -> None:
+    if path is not None and Path(path).suffix.lower() not in suffixes:
+        raise EarmarkError(f"{path}: the name must end in {' or '.join(suffixes)}")
 
 
 def _require_writable(path: Path) -> None:

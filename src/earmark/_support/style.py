@@ -1,6 +1,7 @@
 """The one look of every figure. Colour-blind readers can tell these colours, Okabe and Ito's, apart."""
 
 import io
+import warnings
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,10 @@ def save_figure(figure: Figure, path: str | Path) -> None:
     kind = Path(path).suffix[1:].lower()
     # Drawn in memory, because the PDF writer buries a full disk under errors of its own.
     drawing = io.BytesIO()
-    # Without a date, the same data gives the same file.
-    figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
+    with warnings.catch_warnings():
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing|.*does not support .* natively"
+        )  # in a title
+        # Without a date, the same data gives the same file.
+        figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
     Path(path).write_bytes(drawing.getbuffer())

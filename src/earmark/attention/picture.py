@@ -1,5 +1,6 @@
 """The pseudo-spectrogram: segments in grey, firing oscillators in black, and the attended ones in colour."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from earmark._support.style import BLACK, BLUE, RED
+from earmark._support.style import BLACK, BLUE, RED, new_figure, save_figure, style
 from earmark.hearing.gammatone import channel_of
 
 SILVER = "#C4C4C4"
+_WIDTH_IN = 12
 _TICKS_HZ = np.array([100, 200, 300, 500, 700, 1000, 1200, 1500, 2000, 3000, 5000])
 
 
@@ -68,6 +70,15 @@ class AttentionPicture:
         ali_axes.set(xlim=(0, self.duration_s), xticks=[], yticks=[0.5], yticklabels=["ALI"])
         ali_axes.tick_params(length=0)
         ali_axes.spines[:].set_visible(False)
+
+    def save(self, path: Path, title: str) -> None:
+        with style():
+            figure, (ali_axes, axes) = new_figure(4.5, 2, height_ratios=[1, 22])
+            figure.set_figwidth(_WIDTH_IN)
+            self.draw(ali_axes, axes)
+            ali_axes.set_title(title, parse_math=False)
+            add_key(figure)
+            save_figure(figure, path)
 
 
 def add_key(figure: Figure) -> None:

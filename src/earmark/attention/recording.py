@@ -1,11 +1,9 @@
 """Attending to one recording: its table, its plot and its sound, in one pass and in bounded memory."""
 
 import math
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -22,11 +20,8 @@ from earmark.config import Config
 from earmark.errors import EarmarkError, naming
 from earmark.events.clips import write_clip
 
-if TYPE_CHECKING:
-    from earmark.attention.picture import AttentionPicture
-
 MOST_WAV_BYTES = 2**32 - 2**16
-PLOT_WIDTH_IN, PLOT_COLUMNS = 12, 2048
+PLOT_COLUMNS = 2048
 
 
 class FocusIntervals:
@@ -108,7 +103,8 @@ class Attending:
                 for _ in heard(audio):
                     pass
         if self.plot:
-            _save_plot(picture, recording.name, recording.output(self.plot))
+            with output(recording.output(self.plot)) as scratch:
+                picture.save(scratch, recording.name)
         table = stays.table()
         table.insert(0, "file", recording.name)
         return table
@@ -122,17 +118,3 @@ class Attending:
             if size > MOST_WAV_BYTES:
                 raise EarmarkError("its attended sound would pass the 4 GB that a WAV file can hold")
             yield resynthesis.push(samples, response.attended, last=last)
-
-
-def _save_plot(picture: "AttentionPicture", title: str, path: Path) -> None:
-    from earmark._support.style import new_figure, save_figure, style
-    from earmark.attention.picture import add_key
-
-    with style(), output(path) as scratch, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title
-        figure, (ali_axes, axes) = new_figure(4.5, 2, height_ratios=[1, 22])
-        figure.set_figwidth(PLOT_WIDTH_IN)
-        picture.draw(ali_axes, axes)
-        ali_axes.set_title(title, parse_math=False)
-        add_key(figure)
-        save_figure(figure, scratch)

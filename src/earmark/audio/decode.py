@@ -110,7 +110,8 @@ class AudioReader:
 
     def __iter__(self) -> Iterator[np.ndarray]:
         for block in self.blocks():
-            self.report()
+            if self._report:
+                self._report(self._source.fraction_read)
             yield block
         self.warn()
 
@@ -132,10 +133,6 @@ class AudioReader:
             self.notes.append(f"sound is missing {_listed(lost)}; later times allow for it")
         if damaged := self._places["damaged"]:
             self.damage.insert(0, f"damaged {_listed(damaged)}; the rest was read")
-
-    def report(self) -> None:
-        if self._report:
-            self._report(self._source.fraction_read)
 
     def warn(self) -> None:
         for texts, category in ((self.notes, EarmarkWarning), (self.damage, DamageWarning)):

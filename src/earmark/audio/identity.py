@@ -57,7 +57,7 @@ def _memo(file: io.FileIO) -> Path | None:
         key = hashlib.sha256(ascii(facts).encode()).hexdigest()
     else:
         key = _bytes_digest(file)
-    return user_cache_path("earmark") / "sounds" / key[:2] / key[2:_DIGITS]
+    return user_cache_path("earmark", appauthor=False) / "sounds" / key[:2] / key[2:_DIGITS]
 
 
 def _bytes_digest(file: io.FileIO) -> str:

@@ -8,7 +8,6 @@ import numpy as np
 
 from earmark.errors import EarmarkError
 
-# Between blocks, threads take turns with the interpreter, so a second core pays only if blocks are long.
 BLOCK_SAMPLES = 1 << 20  # of all channels together
 _BLOCK_S = 24  # a sound at a low rate grows when it is resampled
 LIVE_BLOCK_S = 0.1

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import sys
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
@@ -46,6 +47,8 @@ def find_recordings(paths: Sequence[str], *, skip: Path | None = None) -> list[R
     if STDIN in paths:
         if len(paths) > 1:
             raise EarmarkError("- reads standard input, and cannot be given with other paths")
+        if sys.stdin.isatty():
+            raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
         return [Recording(STDIN, "stdin", alone=True)]
     files: dict[str, str] = {}
     for path in paths:

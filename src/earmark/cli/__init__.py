@@ -19,7 +19,8 @@ from typing import Annotated
 import typer
 
 from earmark._support import interrupts, stdout
-from earmark.cli.messages import complain, remarks, warnings_as_remarks
+from earmark._support.files import explained
+from earmark.cli.messages import remarks, say, warnings_as_remarks
 from earmark.errors import DamageWarning, EarmarkError
 
 INTERRUPTED = 128 + signal.SIGINT
@@ -41,7 +42,7 @@ def main(arguments: list[str] | None = None) -> None:
     except SystemExit as stop:
         status = stop.code
     except (EarmarkError, OSError) as error:
-        complain(error)
+        say(f"earmark: {explained(error)}")
         status = INTERRUPTED if interrupts.asked() else 1
     except BaseException:
         if not interrupts.asked():

@@ -8,14 +8,14 @@ from typing import Annotated
 import typer
 
 from earmark._support import interrupts
-from earmark._support.output_check import check_outputs
+from earmark._support.output_check import OutputCheck, require_suffix
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
+    PLOT_SUFFIXES,
     ConfigOption,
     JobsOption,
     ModelOption,
     WeightsOption,
-    require_suffix,
 )
 from earmark.errors import EarmarkError
 
@@ -68,7 +68,7 @@ def attend(
     from earmark.models.spec import ModelSpec
 
     output = None if str(output) == STDIN else output
-    require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")
+    require_suffix(plot, *PLOT_SUFFIXES)
     require_suffix(audio, ".wav")
     require_suffix(output, ".csv")
     steering = ModelSpec.of(model, config, weights)
@@ -76,13 +76,10 @@ def attend(
     schedule = [_entry(text) for text in focus or ["salience"]]
     # Faults in the options are told once, before any recording is read.
     Focus(schedule, settings.attention.model)
-    if paths == [STDIN] and sys.stdin.isatty():
-        raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 
     recordings = find_recordings(paths)
     outputs = [output, *(each.output(path) for each in recordings for path in (plot, audio) if path)]
-    inputs = [config, weights, *("/dev/stdin" if each.path == STDIN else each.path for each in recordings)]
-    check_outputs(outputs, inputs)
+    OutputCheck([config, weights, *(each.path for each in recordings)])(outputs)
     folders = [path.parent for path in (plot, audio) if path]
     results = run_batch(Attending(schedule, settings, model, weights, plot, audio), recordings, jobs, folders)
     if results:

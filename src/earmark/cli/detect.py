@@ -7,21 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from earmark._support import interrupts
-from earmark.cli.excerpts import BandOption, SkipOption
+from earmark._support.output_check import require_suffix
 from earmark.cli.messages import deliver
 from earmark.cli.options import (
+    PLOT_SUFFIXES,
+    BandOption,
     ConfigOption,
     JobsOption,
     MinGapOption,
     MinLengthOption,
     ModelOption,
+    SkipOption,
     ThresholdOption,
     WeightsOption,
-    require_suffix,
 )
 from earmark.errors import EarmarkError
 from earmark.events.criteria import CLIP_MARGIN_S, EventCriteria
-from earmark.labels.formats import ENDINGS, NAMES, WRITERS, format_of
+from earmark.labels.formats import ENDINGS, NAMES, WRITERS
 
 if TYPE_CHECKING:
     from earmark.audio.recordings import Recording
@@ -40,20 +42,11 @@ def detect(
     ],
     output: Annotated[
         Path | None,
-        _file(
-            f"Save the events: {ENDINGS}.",
-            "--output",
-            "-o",
-        ),
+        _file(f"Save the events: {ENDINGS}.", "--output", "-o"),
     ] = None,
     format: Annotated[
         str | None,
-        typer.Option(
-            "--format",
-            "-f",
-            metavar="NAME",
-            help=f"One of {NAMES}, whatever the file's name.",
-        ),
+        typer.Option("--format", "-f", metavar="NAME", help=f"One of {NAMES}, whatever the file's name."),
     ] = None,
     top: Annotated[
         int | None,
@@ -99,12 +92,11 @@ def detect(
     its own label file, curve, plot and page: `-o out/labels.txt` writes out/NAME_labels.txt.
     """
     from earmark.audio.decode import STDIN
-    from earmark.audio.recordings import AUDIO_SUFFIX
     from earmark.detection import Detection
     from earmark.events.analysis import Analysis
     from earmark.events.curve_files import SUFFIXES
     from earmark.events.curves import require_curve_rate
-    from earmark.labels.writing import label_outputs
+    from earmark.labels.writing import format_of, label_outputs
     from earmark.models.excerpt import Excerpt
     from earmark.models.spec import ModelSpec
 
@@ -116,14 +108,10 @@ def detect(
     if not 0 <= clip_margin <= 60:
         raise EarmarkError(f"--clip-margin must be from 0 to 60 s, not {clip_margin}")
     require_suffix(curve, *SUFFIXES)
-    require_suffix(plot, ".png", ".pdf", ".svg", ".jpg", ".jpeg")
+    require_suffix(plot, *PLOT_SUFFIXES)
     require_suffix(html, ".html", ".htm")
     output = None if str(output) == STDIN else output
-    if output and AUDIO_SUFFIX.fullmatch(output.suffix):
-        raise EarmarkError(f"{output}: this is a recording's name, and events are text")
     kind = format_of(output, format) if output or format else ("table" if sys.stdout.isatty() else "csv")
-    if paths == [STDIN] and sys.stdin.isatty():
-        raise EarmarkError("- reads audio from a pipe, and nothing is piped in")
 
     live = paths == [STDIN] and WRITERS[kind].continuation and not output and not top
     spec = ModelSpec.of(model, config, weights, every_sound=every_sound)

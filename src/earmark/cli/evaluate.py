@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import earmark
-from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.labelled import (
     LabelsOption,
     PathsArgument,
@@ -15,10 +14,12 @@ from earmark.cli.labelled import (
     show_scores,
 )
 from earmark.cli.options import (
+    BandOption,
     ConfigOption,
     JobsOption,
     MinGapOption,
     MinLengthOption,
+    SkipOption,
     ThresholdOption,
     WeightsOption,
 )

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import earmark
-from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.labelled import (
     LabelsOption,
     PathsArgument,
@@ -16,11 +15,13 @@ from earmark.cli.labelled import (
 )
 from earmark.cli.messages import say
 from earmark.cli.options import (
+    BandOption,
     ConfigOption,
     JobsOption,
     MinGapOption,
     MinLengthOption,
     ModelOption,
+    SkipOption,
 )
 from earmark.events.criteria import TOLERANCE_S
 

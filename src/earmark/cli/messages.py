@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from earmark._support import interrupts
-from earmark._support.files import blaming, explained
+from earmark._support.files import blaming
 from earmark._support.outputs import write_text
 from earmark.errors import DamageWarning, EarmarkWarning
 
@@ -71,10 +71,6 @@ def warnings_as_remarks() -> Iterator[None]:
     with warnings.catch_warnings(action="always", category=EarmarkWarning):
         warnings.showwarning = route  # type: ignore[assignment]
         yield
-
-
-def complain(error: Exception) -> None:
-    say(f"earmark: {explained(error)}")
 
 
 def printable(text: str) -> str:

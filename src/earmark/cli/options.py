@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from earmark.errors import EarmarkError
 from earmark.registry import DEFAULT_MODEL, MODELS
+
+PLOT_SUFFIXES = (".png", ".pdf", ".svg", ".jpg", ".jpeg")
 
 ModelOption = Annotated[
     str | None,
@@ -44,12 +45,21 @@ MinGapOption = Annotated[
 MinLengthOption = Annotated[
     float, typer.Option("--min-length", metavar="SECONDS", help="Shorter events are dropped.")
 ]
+BandOption = Annotated[
+    tuple[float, float] | None,
+    typer.Option(
+        "--band",
+        metavar="LOW HIGH",
+        help="Hear only these frequencies, in Hz. A band beyond hearing is slowed or sped into it.",
+    ),
+]
+SkipOption = Annotated[
+    float,
+    typer.Option(
+        "--skip", metavar="SECONDS", help="Ignore each recording's start, such as a calibration tone."
+    ),
+]
 JobsOption = Annotated[
     int | None,
     typer.Option("--jobs", "-j", min=1, metavar="N", help="Cores to use.", show_default="all"),
 ]
-
-
-def require_suffix(path: Path | None, *suffixes: str) -> None:
-    if path and path.suffix.lower() not in suffixes:
-        raise EarmarkError(f"{path}: the name must end in {' or '.join(suffixes)}")

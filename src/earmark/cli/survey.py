@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from earmark.cli.excerpts import BandOption, SkipOption
 from earmark.cli.messages import say
-from earmark.cli.options import ConfigOption, JobsOption, ModelOption, WeightsOption
+from earmark.cli.options import BandOption, ConfigOption, JobsOption, ModelOption, SkipOption, WeightsOption
 
 
 def survey(

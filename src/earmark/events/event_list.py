@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from earmark.events.picker import Event
 
 
@@ -24,8 +26,5 @@ def clock(seconds: float, decimals: int = 2) -> str:
 
 def ranks(events: Sequence[Event]) -> list[int]:
     """Each event's place by score, from 1."""
-    places = {
-        index: place
-        for place, index in enumerate(sorted(range(len(events)), key=lambda index: -events[index].score), 1)
-    }
-    return [places[index] for index in range(len(events))]
+    order = np.argsort([-event.score for event in events], kind="stable")
+    return (order.argsort() + 1).tolist()

@@ -1,7 +1,6 @@
 """A recording's spectrogram, curve and events. A long one wraps over rows, like text."""
 
 import math
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -86,8 +85,7 @@ def plot(
 
 
 def save_plot(picture: Picture, path: Path) -> None:
-    with style(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in the title
+    with style():
         figure = _draw(Figure(), picture)
         save_figure(figure, path)
     figure.clear()  # its images would otherwise wait for the garbage collector

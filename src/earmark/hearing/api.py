@@ -3,6 +3,7 @@
 import numpy as np
 import xarray as xr
 
+from earmark._support.memory import Buffer
 from earmark.audio.blocks import SoundLike
 from earmark.config import Changes, load_config
 from earmark.hearing.channels import channel_blocks
@@ -39,13 +40,12 @@ def cochleagram(samples: SoundLike, rate: float | None = None, *, config: Change
     """
     settings = load_config(config).paper.features.cochlea
     cochleas: list[Cochlea] = []
-    values = bytearray()  # which grows in place, so that a long result is never held twice
+    values = Buffer(np.float32, settings.channels)
     for blocks in channel_blocks(samples, rate):
         cochleas = cochleas or [Cochlea(settings) for _ in blocks]
         first, *others = (cochlea.push(block) for cochlea, block in zip(cochleas, blocks, strict=True))
-        mean = sum(others, first) / len(cochleas) if others else first
-        values += np.ascontiguousarray(mean, np.float32).data
-    spectrogram = np.frombuffer(values, np.float32).reshape(-1, settings.channels)
+        values.add(sum(others, first) / len(cochleas) if others else first)
+    spectrogram = values.array()
     coords = {
         "time": ("time", np.arange(1, len(spectrogram) + 1) / FRAME_RATE, {"units": "s"}),
         "frequency": ("frequency", centre_frequencies(settings), {"units": "Hz"}),

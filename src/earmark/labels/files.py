@@ -8,13 +8,12 @@ from pathlib import Path
 import pandas as pd
 
 from earmark.audio.decode import AudioReader
-from earmark.audio.recordings import AUDIO_SUFFIX, Recording, find_recordings
+from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import EarmarkError
 from earmark.events.event_list import EventList
 from earmark.events.picker import Event
-from earmark.labels.formats import format_of
 from earmark.labels.reading import checked_labels, read_label_file
-from earmark.labels.writing import write_events
+from earmark.labels.writing import format_of, write_events
 
 
 def read_labels(path: str | PathLike[str], *, tiers: str | Sequence[str] = ()) -> pd.DataFrame:
@@ -101,8 +100,6 @@ def write_labels(
     [3.0]
     """
     path = Path(path)
-    if AUDIO_SUFFIX.fullmatch(path.suffix):
-        raise EarmarkError(f"{path}: this is a recording's name, and events are text")
     format = format_of(path, format)
     table = _completed(events)
     files = table.pop("file")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from earmark._support.output_check import check_outputs
+from earmark._support.output_check import OutputCheck, require_suffix
 from earmark.audio.decode import STDIN
 from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import DamageWarning, EarmarkError
@@ -60,7 +60,6 @@ def check_output(
     """Refuse an output that has another ending, cannot be written, or is an input. `others` may be paths."""
     if output is None:
         return
-    if Path(output).suffix.lower() != suffix:
-        raise EarmarkError(f"{output}: the name must end in {suffix}")
+    require_suffix(output, suffix)
     inputs = [*others, *(each.path for each in labels), *(each.source for each in labels.values())]
-    check_outputs([Path(output)], [Path(each) for each in inputs if isinstance(each, str | os.PathLike)])
+    OutputCheck(Path(each) for each in inputs if isinstance(each, str | os.PathLike))([Path(output)])

@@ -4,9 +4,26 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from earmark._support.outputs import write_text
-from earmark.audio.recordings import Recording
+from earmark.audio.recordings import AUDIO_SUFFIX, Recording
+from earmark.errors import EarmarkError
 from earmark.events.event_list import EventList
-from earmark.labels.formats import WRITERS
+from earmark.labels.formats import ENDINGS, NAMES, WRITERS
+
+
+def format_of(path: Path | None, name: str | None = None) -> str:
+    """The format to write: `name`, checked, or else the one whose ending `path` has."""
+    if path and AUDIO_SUFFIX.fullmatch(path.suffix):
+        raise EarmarkError(f"{path}: this is a recording's name, and events are text")
+    if name or not path:
+        if str(name).lower() not in WRITERS:
+            raise EarmarkError(f"unknown format {name!r}: choose from {NAMES}")
+        return str(name).lower()
+    endings = {each.ending.lower(): name for name, each in WRITERS.items() if each.ending}
+    # The first dot of a double ending may be absent, as in my_selections.txt.
+    fitting = [each for each in endings if path.name.lower().endswith(each[each.count(".") > 1 :])]
+    if not fitting:
+        raise EarmarkError(f"{path}: end the name in one of {ENDINGS}, or give --format")
+    return endings[max(fitting, key=len)]
 
 
 def label_outputs(batch: Sequence[Recording], output: Path, format: str) -> list[Path]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import AfterValidator, Field, create_model
 
+from earmark._support.memory import Buffer
 from earmark.config import Config
 from earmark.errors import EarmarkError
 from earmark.models.base import Frames, Model
@@ -67,15 +68,15 @@ class FunctionModel(Model):
 
     def __init__(self, function: Callable[..., ArrayLike], settings: Keywords) -> None:
         self._function = partial(function, **settings.model_extra or {})
-        self._samples = bytearray()
+        self._samples = Buffer(np.float32)
         self.threshold = getattr(function, "threshold", math.nan)
 
     def push(self, block: np.ndarray) -> Frames:
-        self._samples += block.astype(np.float32, copy=False).tobytes()
+        self._samples.add(block)
         return Frames.of(np.empty(0), self.rate)
 
     def finish(self) -> Frames:
-        samples, self._samples = np.frombuffer(self._samples, np.float32), bytearray()
+        samples, self._samples = self._samples.array(), Buffer(np.float32)
         curve = checked_curve(self._function(samples, int(self.rate) if self.rate % 1 == 0 else self.rate))
         if len(curve) < 2:
             raise EarmarkError(f"its curve must have two values or more to span the sound, not {len(curve)}")
