@@ -48,9 +48,7 @@ def save_figure(figure: Figure, path: str | Path) -> None:
     # Drawn in memory, because the PDF writer buries a full disk under errors of its own.
     drawing = io.BytesIO()
     with warnings.catch_warnings():
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing|.*does not support .* natively"
-        )  # in a title
+        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in a title
         # Without a date, the same data gives the same file.
         figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
     Path(path).write_bytes(drawing.getbuffer())
