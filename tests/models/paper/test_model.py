@@ -25,7 +25,7 @@ def stimuli():
 
 
 def spikes_of(stimuli, spec):
-    features = trial_features(stimuli, spec.settings.features)
+    [features] = trial_features(stimuli, [spec.settings.features])
     return trial_spikes([features], SpikeTrains(spec.code.deviance, spec.settings))
 
 
