@@ -40,7 +40,7 @@ def survey(earmark):
         assert outcome.status == status, outcome.err
         run.err = outcome.err
         path = Path(out, "events.csv")
-        return pd.read_csv(path, dtype={"group": str}, keep_default_na=False) if path.exists() else None
+        return pd.read_csv(path, keep_default_na=False) if path.exists() else None
 
     return run
 
@@ -94,10 +94,11 @@ def test_a_rerun_analyses_only_what_changed(card, survey):
     record(card / NOON, ["bark"])
     record(card / "more/new.wav", ["boom"])
     (card / UNDATED).unlink()
-    again = survey()
-    assert "2 analysed, 1 unchanged" in survey.err
+    assert len(survey()) == len(first) + 2
+    assert "2 analysed, 1 unchanged, 2 from earlier runs" in survey.err
+    again = survey("--forget")
     assert again.equals(survey(out="fresh"))
-    assert len(list(Path("out/clips").iterdir())) == 3
+    assert len(list(Path("out/clips").iterdir())) == again["song"].nunique()
     assert not list(Path("out").glob("*.bak"))
     card.rename("moved")
     survey(folder="moved")
@@ -114,7 +115,7 @@ def test_a_damaged_entry_or_lost_clips_are_made_again(card, survey):
     assert "1 analysed" in survey.err
     shutil.rmtree("out/clips")
     assert survey().equals(first)
-    assert len(list(Path("out/clips").iterdir())) == 3
+    assert len(list(Path("out/clips").iterdir())) == first["song"].nunique()
 
 
 @pytest.mark.slow
@@ -152,7 +153,10 @@ def test_marks_sink_and_name_kinds_and_outlive_reruns(card, survey):
     marked = survey("--marks", "mine.csv")
     assert "Read 3 marks: 1 kept and 1 rejected" in survey.err
     assert set(kinds(marked)[-8:]) == {"rising"}
-    assert "'=wren" in set(marked["group"][kinds(marked) == "falling"])
+    falling = marked[kinds(marked) == "falling"]
+    assert falling["tag"].tolist().count("'=wren") == 1
+    assert (falling["tag"] + falling["suggested"]).eq("'=wren").all()
+    assert marked["suggested"].ne("").sum() == len(falling) - 1
 
     for path in ("out/marks.csv", "out/marks (1).csv"):
         Path(path).unlink()

@@ -12,8 +12,10 @@ from playwright.sync_api import sync_playwright
 from sounds import RATE, save
 
 from earmark.audio.identity import sound_id
-from earmark.review.clips import cut_clips, former_id
+from earmark.review.clips import encoded, file_check, former_id, save_clip
+from earmark.review.likeness import call_points
 from earmark.review.page import write_page
+from earmark.review.sound import event_sounds
 
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }} <!--<script>"
 STARTS = {
@@ -36,31 +38,36 @@ class Survey:
             for at, pitch in zip(start_s, hz, strict=True):
                 samples[round(at * RATE) :][: len(time)] += 0.1 * np.sin(2 * np.pi * pitch * time)
             times = {"start_s": start_s, "end_s": start_s + 0.2, "peak_s": start_s + 0.1}
-            parts.append(pd.DataFrame(times).assign(file=name, low_hz=hz - 20, high_hz=hz + 20, hz=hz))
-            path, pack = save(folder / name, samples), f"{index:016}"
-            cut_clips(path, parts[-1], folder / "out/clips", pack)
+            own = pd.DataFrame(times).assign(file=name, low_hz=hz - 20, high_hz=hz + 20, hz=hz)
+            parts.append(own.assign(recording=index, clip=[f"{index:016}-{at}" for at in range(len(own))]))
+            path = save(folder / name, samples)
+            for clip, sound in zip(parts[-1]["clip"], event_sounds(path, own), strict=True):
+                save_clip(folder / "out/clips", clip, encoded(sound))
             known = {
                 "path": str(path),
                 "sound_id": sound_id(path),
                 "former_id": former_id(path),
-                "pack": pack,
+                "site": name.rpartition("/")[0],
+                "check": file_check(path),
             }
             recordings.append({"file": name, "duration_s": 20.0, "start": start, **known})
         self.recordings = pd.DataFrame(recordings)
         events = pd.concat(parts).sample(frac=1, random_state=0)
         events = events.assign(rank=range(1, len(events) + 1), score=events["hz"] / 100, feature="pitch")
-        self.events = events.assign(group=pd.factorize(events["hz"] // 1000)[0] + 1).set_index(
-            "rank", drop=False
-        )
+        events = events.assign(group=pd.factorize(events["hz"] // 1000)[0] + 1, rarity=events["hz"], speed=1)
+        events = events.assign(rumble=False, example=events["rank"], suggested="", confidence=np.nan)
+        self.events = events.set_index("rank", drop=False)
         self.events.index.name = None
 
     def write(self, name="index.html", events=None, recordings=None, **options):
-        events = (self.events if events is None else events).sample(frac=1, random_state=1)
+        events = self.events if events is None else events
+        calls = np.arange(len(events))
+        events = events.assign(song=calls, call=calls)
         path = self.folder / "out" / name
         options = {
             "title": HOSTILE,
             "model": "adaptive",
-            "descriptors": events[["hz"]].to_numpy(float),
+            "points": call_points(events[["hz"]].to_numpy(float), calls, 500),
         } | options
         write_page(path, self.recordings if recordings is None else recordings, events, **options)
         return path

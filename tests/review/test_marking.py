@@ -36,7 +36,7 @@ def test_marks_survive_a_reload_and_names_and_tags_stay_text(survey, review, tmp
     user.press("n", "r", "n", "k", "u", "n", "r", "z")
     user.reload()
     assert shown(user) == {1: "kept", 2: "rejected"}
-    expect(user.page.locator("#groups .card b").first).to_have_text(TAG)
+    expect(user.page.locator("#names b")).to_have_text(TAG)
     path = user.download(tmp_path)
     assert said(path, survey.events) == {1: ("kept", TAG), 2: ("rejected", "")}
     assert "\"'=1+1;" in path.read_text("utf-8")
@@ -53,7 +53,7 @@ def test_marks_survive_a_reload_and_names_and_tags_stay_text(survey, review, tmp
 def test_a_group_is_marked_whole_but_for_what_was_set_apart(survey, review, tmp_path):
     user = review(survey.write())
     members = survey.events.query("group == 1")["rank"]
-    user.press("Shift+ArrowRight", "k", "Shift+R")
+    user.press("g", "k", "Shift+R")
     assert shown(user) == dict.fromkeys(members, "rejected") | {1: "kept"}
     user.press("Shift+R")
     user.page.dblclick("[data-do=rejectGroup]")
@@ -76,7 +76,7 @@ def test_no_rerun_and_no_second_tab_loses_a_mark(survey, review, tmp_path):
     moved = survey.events.drop(2).assign(end_s=survey.events["end_s"] + 0.05)
     elsewhere = read_marks(first.download(tmp_path)).query("verdict == 'kept'")[:1].assign(file="gone.wav")
     rerun = review(survey.write("rerun.html", moved, marks=merge_marks(elsewhere)), beside=first)
-    assert shown(rerun) == {1: "kept", 3: "kept"}
+    assert shown(rerun) == {1: "kept", 2: "kept"}
     rerun.press("r")
     path = rerun.download(tmp_path)
     assert said(path, moved) == {1: ("rejected", ""), 3: ("kept", "")}
@@ -131,7 +131,7 @@ def test_a_full_browser_says_so_and_the_marks_still_download(survey, review, tmp
 def test_a_whole_group_is_what_passes_the_filters_and_a_double_click_marks_no_second_one(survey, review):
     user = review(survey.write())
     user.page.check("#advance")
-    user.press("Shift+ArrowRight")
+    user.press("g")
     members = survey.events.query("group == 1")
     middle = members["hz"].median()
     user.page.fill("#low", str(middle / 1000))
@@ -152,7 +152,7 @@ def test_a_phone_can_remove_a_verdict(survey, review, tmp_path):
     assert (shown(user), user.page.inner_text("#name")) == ({}, "#1 wren")
     user.page.tap("[data-do=reject]")
     user.page.tap("[data-do=clear]")
-    assert (shown(user), user.page.inner_text("#name")) == ({}, "#1 in Group 1")
+    assert (shown(user), user.page.inner_text("#name")) == ({}, "#1 Group 1")
 
 
 def test_a_mark_on_a_longer_event_of_another_page_erases_none(survey, review, tmp_path):
@@ -213,7 +213,10 @@ def test_times_are_shown_in_one_zone_and_saved_in_their_own(survey, review, tmp_
     user = review(survey.write(recordings=survey.recordings.assign(start=starts)))
     expect(user.page.locator("#summary")).to_contain_text("in UTC+02:00. The time of 2 recordings is unknown")
     titles = user.page.eval_on_selector_all("#calendar .cell", "all => all.map(each => each.title)")
-    assert titles == ["22 May 2019, 05:00–06:00: 38 events", "22 May 2019, 06:00–07:00: 19 events"]
+    assert titles == [
+        "22 May 2019, 05:00–06:00: 38 events in 40 s",
+        "22 May 2019, 06:00–07:00: 19 events in 20 s",
+    ]
     rank = survey.events.query("file == 'south/a.wav' and start_s == 5")["rank"].item()
     user.page.click(f"#lanes [data-rank='{rank}']")
     user.press("k")

@@ -79,25 +79,33 @@ def test_groups_overview_filters_and_likeness(survey, review):
     user, events = review(survey.write(total=110)), survey.events
     page = user.page
     expect(page.locator("#summary")).to_contain_text("The 76 strongest of 110 events in 6 groups")
-    assert user.listed("groups") == events.drop_duplicates("group")["rank"].tolist()
-    page.click("#groups .card >> nth=1")
-    members = events[events["group"] == 2]["rank"].tolist()
+    sizes = events["group"].value_counts(sort=False).sort_values(ascending=False, kind="stable")
+    assert page.locator("article .link").all_inner_texts() == [f"Group {each}" for each in sizes.index]
+    page.select_option("#order", "rarity")
+    rarest = events.groupby("group")["rarity"].mean().sort_values(ascending=False).index
+    assert page.locator("article .link").all_inner_texts() == [f"Group {each}" for each in rarest]
+    page.click("article >> nth=1 >> .card >> nth=0")
+    members = events[events["group"] == rarest[1]]["rank"].tolist()
     assert user.listed() == members
     assert_plays(user, survey, members[0])
-    expect(page.locator("#groups .card >> nth=1")).to_contain_text(f"{len(members)} events")
+    expect(page.locator("article >> nth=1")).to_contain_text(f"{len(members)} events")
 
     user.press("m")
     unlike = (events["hz"] - events["hz"][members[0]]).abs()
-    assert unlike[user.listed()[:9]].tolist() == sorted(unlike)[:9]
+    assert unlike[user.listed()[:5]].tolist() == sorted(unlike)[:5]
     user.press("a")
     titles = page.eval_on_selector_all("#calendar .cell", "all => all.map(each => each.title)")
     assert titles == [
-        "22 May 2019, 05:00–06:00: 10 events",
-        "22 May 2019, 06:00–07:00: 9 events",
-        "22 May 2019, 21:00–22:00: 19 events",
-        "24 May 2019, 06:00–07:00: 19 events",
-        "24 May 2019, 07:00–08:00: 0 events",
+        "22 May 2019, 05:00–06:00: 10 events in 10 s",
+        "22 May 2019, 06:00–07:00: 9 events in 10 s",
+        "22 May 2019, 21:00–22:00: 19 events in 20 s",
+        "24 May 2019, 06:00–07:00: 19 events in 20 s",
+        "24 May 2019, 07:00–08:00: 0 events in 20 s",
     ]
+    assert page.locator("#calendar .cell").all_inner_texts() == ["60", "54", "57", "57", ""]
+    page.select_option("#site", "south")
+    assert page.locator("#calendar .cell:visible").all_inner_texts() == ["57"]
+    user.press("Escape", "a")
     page.click("#calendar .cell >> nth=1")
     page.select_option("#sort", "time")
     assert (

@@ -47,4 +47,4 @@ def test_the_page_alone_plays_each_event_from_its_channel_and_keeps_marks(review
 def test_silence_has_a_page(tmp_path):
     text = page_of(np.zeros(80_000), tmp_path).read_text("utf-8")
     data = json.loads(re.search('id="data">(.*?)</script>', text)[1])
-    assert (data["total"], data["events"]["rank"], data["recordings"][0]["duration"]) == (0, [], 5)
+    assert (data["total"], data["count"], data["recordings"][0]["duration"]) == (0, 0, 5)

@@ -1,16 +1,10 @@
-import base64
-import io
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
-import soundfile
 from sounds import RATE, save, scene
 
-from earmark.audio.decode import read_audio
-from earmark.review.clips import cut_clips, has_clips, prune
-from earmark.review.sound import event_sounds, sounds_in
+from earmark.review.clips import clips_in, encoded, load_clip, prune, save_clip
+from earmark.review.sound import event_sounds, silenced, sounds_in
 
 
 def events(*rows, **more):
@@ -84,21 +78,23 @@ def test_what_is_beyond_hearing_plays_at_its_speed(rate, hz, speed):
 def test_events_may_overlap_last_long_and_touch_the_ends():
     table = events((29.9, 30, 100, 200), (0, 0.1, 100, 200), (1, 21, 100, 200), (9, 9.5, 100, 200))
     cut = sounds(scene(seconds=30), table)
-    assert [each.start_s for each in cut] == pytest.approx([0, 7.5, 8.5, 29.4])
-    assert [len(each.samples) / RATE for each in cut] == pytest.approx([0.6, 7, 1.5, 0.6])
+    assert [each.start_s for each in cut] == pytest.approx([0, 4.5, 8.5, 29.4])
+    assert [len(each.samples) / RATE for each in cut] == pytest.approx([0.6, 13, 1.5, 0.6])
 
 
-def test_packs_hold_the_sounds_and_only_stale_ones_are_pruned(tmp_path):
-    path, folder = save(tmp_path / "a.wav"), tmp_path / "clips"
-    table = events(*((at / 4, at / 4 + 0.2, 100, 4000) for at in range(20)))
-    old, new = "0" * 16, "1" * 16
-    cut_clips(path, table[:3], folder, old)
-    cut_clips(path, table, folder, new, ([read_audio(path)[0]], RATE))
-    (folder / "mine.js").touch()
-    prune(folder, [new])
-    assert (has_clips(folder, old, 3), has_clips(folder, new, 20), has_clips(folder, new, 33)) == (0, 1, 0)
-    assert (folder / "mine.js").exists()
-    pack = json.loads((folder / f"{new}-0.js").read_text().partition(",")[2][:-2])
-    for clip, sound in zip(pack, event_sounds(path, table), strict=False):
-        samples, _ = soundfile.read(io.BytesIO(base64.b64decode(clip["url"].partition(",")[2])))
-        assert np.std(samples - sound.samples) < 0.04 * np.std(sound.samples)
+def test_a_clip_holds_its_sound_and_only_stale_ones_are_pruned(tmp_path):
+    (sound,) = event_sounds(save(tmp_path / "a.wav"), events((3, 3.2, 100, 4000)))
+    old, new = "0" * 16 + "-1", "1" * 16 + "-2-a"
+    for name in (old, new):
+        save_clip(tmp_path, name, encoded(sound))
+    (tmp_path / "mine.js").touch()
+    prune(tmp_path, [new])
+    assert (clips_in(tmp_path), (tmp_path / "mine.js").exists()) == ({new}, True)
+    assert np.std(load_clip(tmp_path, new).samples - sound.samples) < 0.04 * np.std(sound.samples)
+
+
+def test_only_the_given_stretch_is_silenced():
+    (sound,) = sounds(tone(900, 0, 4, 4), events((1, 3, 800, 1000)))
+    cut = silenced(sound, [(1.5, 2)])
+    assert not cut.samples[RATE : round(1.5 * RATE)].any()
+    assert level_db(cut, 0.6, 0.95) == level_db(sound, 0.6, 0.95)

@@ -17,8 +17,8 @@ from sounds import RATE, save
 
 import earmark
 from earmark._support.resources import PACKAGE
-from earmark._support.sources import imported
 from earmark.audio.decode import read_audio
+from earmark.audio.identity import sound_id
 from earmark.labels.marks import marks_text, merge_marks, read_marks
 from earmark.survey import store
 
@@ -58,9 +58,11 @@ def stored(*columns):
 
 def test_python_returns_the_table_that_it_writes():
     events = earmark.survey(Path("card"), "out")
-    pd.testing.assert_frame_equal(
-        events, pd.read_csv("out/events.csv", dtype={"group": str}), check_dtype=False
-    )
+    texts = dict.fromkeys(["verdict", "tag", "suggested"], "")
+    written = pd.read_csv("out/events.csv", dtype=dict.fromkeys(texts, str)).fillna(texts)
+    pd.testing.assert_frame_equal(events, written, check_dtype=False)
+    with pytest.raises(earmark.EarmarkError, match="0 or more, or all"):
+        earmark.survey("card", "out", playable=-1)
     with pytest.raises(earmark.EarmarkError, match="from 1 to 1,000"):
         earmark.survey("card", "out", reel=0)
 
@@ -72,18 +74,19 @@ def test_a_namesake_gets_neither_marks_nor_clips_and_the_first_card_keeps_all(ca
     first = Path("card").rename("ejected") / NAME
     other = record(Path(second, NAME), KINDS, seed=1)
     os.utime(other, ns=(0, first.stat().st_mtime_ns))
-    with pytest.raises(earmark.EarmarkError, match="on other recordings"):
-        survey(second, clips="kept")
-    events = survey(second)
-    assert (events.attrs["kept"], events.attrs["elsewhere"], "wren" in set(events["group"])) == (0, 1, False)
+    events = survey(second, clips="kept")
+    assert (events.attrs["clips"], events.attrs["said"], events["sound_id"].nunique()) == (0, "", 2)
+    is_first = events["sound_id"] == sound_id(first)
+    assert events[is_first]["tag"].tolist() == ["wren", "", ""]
+    assert events[~is_first][["verdict", "tag"]].eq("").all(axis=None)
     assert stored("file") == [[f"card/{NAME}"]]
-    by_hand("second.csv", events[:1], verdict="kept")
+    by_hand("second.csv", events[~is_first][:1], verdict="kept")
     survey(second, marks="second.csv", clips="kept")
     assert len(list(Path("kept").iterdir())) == 2
 
     first.rename("ejected/renamed.wav")
     again = survey("ejected")
-    assert (again.attrs["analysed"], again.attrs["kept"], again["group"].iloc[0]) == (0, 1, "wren")
+    assert (again.attrs["analysed"], again.attrs["kept"], len(again)) == (0, 2, 6)
     assert ["ejected/renamed.wav", "wren"] in stored("file", "tag")
 
 
@@ -133,7 +136,14 @@ def test_an_edit_to_what_a_model_imports_is_noticed():
     for gain, said in [(1, "0 events"), (1000, "1 analysed")]:
         Path("gain.py").write_text(f"GAIN = {gain}")
         assert said in subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert PACKAGE / "events/description.py" in imported(Path(store.__file__))
+
+
+def test_an_edit_to_earmark_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "a/events").parent)
+    assert [survey().attrs["analysed"] for _ in range(2)] == [1, 0]
+    monkeypatch.setattr(store, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "b/events").parent)
+    (tmp_path / "b/events/description.py").write_text("")
+    assert survey().attrs["analysed"] == 1
 
 
 def test_whatever_was_typed_last_wins_and_only_once():
@@ -192,6 +202,24 @@ def test_clips_that_are_no_longer_kept_go_unless_they_were_changed():
         survey(clips="kept", skip=5)
 
 
+def test_nothing_is_cut_if_all_verdicts_are_on_other_recordings():
+    by_hand("marks.csv", survey()[:1].assign(file="elsewhere/a.wav"), verdict="kept")
+    with pytest.raises(earmark.EarmarkError, match="on other recordings"):
+        survey(marks="marks.csv", clips="kept")
+
+
+def test_what_is_typed_into_the_table_counts_once():
+    by_hand("out/marks.csv", survey()[:1], verdict="kept", tag="wren")
+    survey()
+    table = pd.read_csv("out/events.csv", dtype=str).sort_values("start_s")
+    table.assign(tag=["", "dog", ""]).to_csv("out/events.csv", index=False, sep=";")
+    for _ in range(2):
+        assert survey()[["verdict", "tag"]].to_numpy().tolist() == [["kept", ""], ["", "dog"], ["", ""]]
+    shutil.copy("out/events.csv", "copy.csv")
+    survey(marks="copy.csv")
+    assert read_marks("out/all_marks.csv").shape == (2, 11)
+
+
 def test_recordings_among_the_outputs_are_surveyed_and_outputs_are_not():
     record(Path("card/out/mine/a.wav"), ["bark"])
     record(Path("card/kept/b.wav"), ["boom"])
@@ -209,12 +237,14 @@ def test_a_changed_page_is_backed_up_even_after_a_move():
     assert [path.read_text() for path in Path("moved").glob("*.bak")] == ["mine"]
 
 
-@pytest.mark.parametrize(("seed", "kept"), [(0, 1), (1, 0)])
-def test_a_survey_of_release_0_2_opens_whole_and_its_marks_know_their_recording(seed, kept):
+@pytest.mark.parametrize(("seed", "same"), [(0, 1), (1, 0)])
+def test_a_survey_of_release_0_2_opens_whole_and_its_marks_know_their_recording(seed, same):
     shutil.rmtree("card")
     with zipfile.ZipFile(Path(__file__).with_name("survey_format_1.zip")) as old:
         old.extractall()
-    folder = record(Path("moved" if kept else "card", NAME), KINDS, seed).parent
+    folder = record(Path("moved" if same else "card", NAME), KINDS, seed).parent
     for _ in range(2):
-        assert survey(folder).attrs["kept"] == kept
+        events = survey(folder)
+        assert (events.attrs["kept"], events.attrs["recordings"]) == (1, 2 - same)
+        assert events.query("verdict == 'kept'")["sound_id"].item().startswith("v1-") != same
         assert stored("start_s", "verdict", "tag", "changed") == [[6.01, "kept", "dog", 1798892206]]

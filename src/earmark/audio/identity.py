@@ -20,7 +20,7 @@ from earmark.audio.repair.source import Source
 from earmark.errors import EarmarkError
 
 _DIGITS = 32
-_WORTH_REMEMBERING_BYTES = 1 << 18
+_WORTH_REMEMBERING_BYTES = 1 << 15
 # A file could change again within one tick of the clock that dates it.
 _SETTLED_S = 2
 _CARD_TICK_NS = 10_000_000  # FAT and exFAT, whose dates come from the recorder

@@ -31,6 +31,12 @@ def survey(
         Path | None,
         typer.Option(metavar="DIR", help="Cut out the kept events as WAV files, or all if none is kept."),
     ] = None,
+    playable: Annotated[
+        str, typer.Option(metavar="N", help="How many songs get a clip on the page: a number, or all.")
+    ] = "300",
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Drop the recordings of earlier runs that are not given now.")
+    ] = False,
     threshold: Annotated[
         float | None,
         typer.Option(
@@ -57,7 +63,7 @@ def survey(
 ) -> None:
     """Group and rank a folder's sounds, rarest first, with a page to review them.
 
-    A rerun analyses only new recordings, and resumes a run that was stopped.
+    A rerun analyses only new recordings, and resumes a run that was stopped. Earlier cards stay in DIR.
     """
     from earmark.survey import api
     from earmark.survey.inventory import Search
@@ -75,6 +81,8 @@ def survey(
         marks=marks or (),
         reel=reel,
         clips=clips,
+        playable=int(playable) if playable.isdecimal() else playable,  # type: ignore[arg-type]
+        forget=forget,
         threshold=threshold,
         model=model,
         descriptor=descriptor,
@@ -89,16 +97,23 @@ def survey(
             f"Read {_count(counts['marks'], 'mark')}: {counts['kept']:,} kept and {counts['rejected']:,} "
             "rejected among these events."
         )
+    if counts["suggested"]:
+        say(f"Suggested a tag for {_count(counts['suggested'], 'event')}.")
+    if counts["outdated"]:
+        outdated = _count(counts["outdated"], "earlier recording")
+        say(f"Kept as other options or another release found them: the events of {outdated}.")
     if counts["elsewhere"]:
         say(f"Saved for a later run: {_count(counts['elsewhere'], 'mark')} on other recordings.")
     if counts["untimed"]:
         say(f"No time was found in the name or the metadata of {_count(counts['untimed'], 'recording')}.")
     if clips:
         say(f"Cut {_count(counts['clips'], 'clip')} into {clips}.")
+    unchanged = counts["recordings"] - counts["analysed"] - counts["earlier"]
+    earlier = f", {counts['earlier']:,} from earlier runs" if counts["earlier"] else ""
     say(
         f"{_count(len(events), 'event')} in {_count(events['group'].nunique(), 'group')}, "
         f"from {_count(counts['recordings'], 'recording')} ({counts['analysed']:,} analysed, "
-        f"{counts['recordings'] - counts['analysed']:,} unchanged). Open {output / 'index.html'}"
+        f"{unchanged:,} unchanged{earlier}). Open {output / 'index.html'}"
     )
 
 

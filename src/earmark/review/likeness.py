@@ -8,8 +8,7 @@ import numpy as np
 
 DIMENSIONS = 32
 # Squared distances, as shares of that between unrelated sounds.
-REACH, SOFTNESS = 0.16, 0.05
-UNRELATED = 1.7  # the distance between unrelated sounds, by Earmark's own descriptor
+REACH, SOFTNESS = 0.13, 0.04
 MOST_EXAMPLES = 100  # of more, an even sample counts
 _SAMPLED, _ROWS_AT_ONCE = 20_000, 1 << 14
 

@@ -22,18 +22,15 @@ from earmark.labels.marks import (
     own_columns,
     places_of,
 )
-from earmark.review.clips import CLIPS_A_PACK
-from earmark.review.sound import in_playing_order
+from earmark.review import likeness
 
-MOST_DIMENSIONS = 16
+EXAMPLES = 3  # of each group
 _ASSETS = Path(__file__).with_name("assets")
 # One script is made of these, in this order.
-_SCRIPTS = "data text marks files sound spectrogram view calendar timeline cards player controls"
-_ROUNDING = dict.fromkeys(["start_s", "end_s", "peak_s"], DECIMALS) | {
-    "low_hz": 0,
-    "high_hz": 0,
-    "level_db": 1,
-}
+_SCRIPTS = "data text marks files sound spectrogram view collect calendar timeline cards player controls"
+# The steps in which these are given, as so many to the unit.
+_STEPS = dict.fromkeys(["start_s", "end_s", "peak_s"], 10**DECIMALS) | {"confidence": 100}
+_WHOLE = ["low_hz", "high_hz", "level_db", "recording", "song", "call"]
 
 
 def write_page(
@@ -43,44 +40,47 @@ def write_page(
     *,
     title: str,
     model: str,
-    descriptors: np.ndarray,
+    points: np.ndarray,
     marks: pd.DataFrame | None = None,
     notes: Sequence[str] = (),
     total: int | None = None,
     backdrop: Mapping[str, Any] | None = None,
-    packs: Mapping[str, Any] | None = None,
+    clips: Mapping[str, Any] | None = None,
     records: Path | None = None,
 ) -> None:
-    """Write the review page. Its sounds are `packs`, or else those of `cut_clips` in `clips/` beside it.
+    """Write the review page. Its sounds are `clips`, or else those of `save_clip` in `clips/` beside it.
 
-    `recordings` has `file`, its absolute `path`, `duration_s`, `sound_id`, `former_id`, its clips' `pack`,
-    and `start`: the wall-clock time as ISO text, or "". `events` has `detect`'s columns, and may have
-    `level_db`, `group`, `rank` and `speed`. `descriptors` is `(events, dimensions)`, near for events that
-    sound alike. `marks` is a table of `read_marks`, `notes` are sentences to show, and `total` is the number
-    of events before any were left out. `backdrop` is the spectrogram and curve of a lone recording, and
-    `records` is as for `output`.
+    `recordings` has `file`, its absolute `path`, `site`, `duration_s`, `sound_id`, `former_id`, `check`, and
+    `start`: the wall-clock time as ISO text, or "". `events` is in order of rank. It has `detect`'s columns,
+    the row of its `recording`, its `song`, its `call`, which is a row of `points` from `call_points`, its
+    `speed` and the name of its `clip` or "". A survey's also has `level_db`, `group`, `rarity`, `rumble`,
+    its call's place as an `example`, `suggested` and `confidence`.
+    `marks` is a table of `read_marks`, `notes` are sentences to show, and
+    `total` is the number of events before any were left out. `backdrop` is the spectrogram and curve of a
+    lone recording, and `records` is as for `output`.
     """
-    events = events.reset_index(drop=True)
-    if "rank" not in events:
-        events["rank"] = events["score"].rank(method="first", ascending=False).astype(int)
-    events["clip"] = in_playing_order(events).groupby("file").cumcount()
-    events = events.sort_values("rank", kind="stable")
-    listed, zone = _recordings(recordings)
+    listed, order, zone = _recordings(recordings)
+    events = events.assign(recording=np.argsort(order)[events["recording"]])
     marks = merge_marks() if marks is None else marks
-    places = places_of(marks, pd.DataFrame(listed).rename(columns={"sound": "sound_id"}))
+    places = places_of(marks, recordings.iloc[order])
     rows = json.loads(marks[[*COLUMNS, *own_columns(marks)]].to_json(orient="values"))
+    columns, labels = _columns(events)
+    scale = 127 / float(np.abs(points).max(initial=1))
+    columns["points"] = np.rint(points * scale).astype(np.int8), scale
     data = {
         "model": model,
+        "count": len(events),
         "total": len(events) if total is None else total,
         "recordings": listed,
         "zone": zone,
-        "events": _columns(events, [each["file"] for each in listed]),
-        "descriptors": _bytes(descriptors[events.index]) if len(events) else "",
+        "columns": {name: [values.dtype.name, steps] for name, (values, steps) in columns.items()},
+        "labels": labels,
+        "groups": _groups(events) if "group" in events else [],
+        "likeness": [*points.shape, likeness.REACH, likeness.SOFTNESS, likeness.MOST_EXAMPLES],
         "marks": [[place, *row] for place, row in zip(places.tolist(), rows, strict=True)],
         "ownColumns": own_columns(marks),
         "clockSlack": CLOCK_SLACK_S,
         "marksVersion": FORMAT_VERSION,
-        "clipsAPack": CLIPS_A_PACK,
         "backdrop": backdrop,
     }
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_ASSETS), autoescape=True)
@@ -89,7 +89,8 @@ def write_page(
         title=title,
         notes=notes,
         data=data,
-        packs=packs,
+        columns={name: base64.b64encode(values.tobytes()).decode() for name, (values, _) in columns.items()},
+        clips=clips,
         style=(_ASSETS / "page.css").read_text("utf-8"),
         script="\n".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS.split()),
     )
@@ -97,8 +98,8 @@ def write_page(
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
-def _recordings(recordings: pd.DataFrame) -> tuple[list[dict[str, Any]], str]:
-    """Return the recordings in order of time, and the page's one zone, which is the commonest that is stated.
+def _recordings(recordings: pd.DataFrame) -> tuple[list[dict[str, Any]], list[int], str]:
+    """Return the recordings in order of time, their rows, and the page's one zone, the commonest stated.
 
     `start` counts the seconds on a clock in that zone, which is `shift` ahead of the recorder's own.
     """
@@ -119,12 +120,12 @@ def _recordings(recordings: pd.DataFrame) -> tuple[list[dict[str, Any]], str]:
                 "zone": _offset(start),
                 "sound": each.sound_id,
                 "former": each.former_id,
-                "pack": each.pack,
+                "site": each.site,
+                "check": each.check,
             }
         )
-    return sorted(listed, key=lambda each: (each["start"] is None, each["start"] or 0)), _offset(
-        datetime.now(zone)
-    )
+    order = sorted(range(len(listed)), key=lambda row: (starts[row] is None, listed[row]["start"] or 0))
+    return [listed[row] for row in order], order, _offset(datetime.now(zone))
 
 
 def _seconds(moment: datetime) -> float:
@@ -136,20 +137,31 @@ def _offset(moment: datetime | None) -> str:
     return moment.isoformat(timespec="seconds")[19:] if moment else ""
 
 
-def _columns(events: pd.DataFrame, files: list[str]) -> dict[str, Any]:
-    numbers = events.filter([*_ROUNDING, "score", "rank", "clip"]).round(_ROUNDING)
-    columns = {name: json.loads(numbers[name].to_json(orient="values")) for name in numbers}
-    columns["score"] = [float(f"{score:.4g}") for score in events["score"]]
-    columns["recording"] = pd.Index(files).get_indexer(events["file"]).tolist()
-    for name in events.filter(["feature", "group"]):
-        codes, labels = pd.factorize(events[name], use_na_sentinel=False)
-        columns |= {name: codes.tolist(), f"{name}s": list(map(str, labels))}
-    return columns
+def _columns(events: pd.DataFrame) -> tuple[dict[str, tuple[np.ndarray, float]], dict[str, list[str]]]:
+    """Return each column in the least type that holds it, with its steps, and the labels of those of text.
+
+    As JSON, a million events would take a browser many seconds to read.
+    """
+    whole = {name: events[name].fillna(0) * _STEPS.get(name, 1) for name in events.filter([*_STEPS, *_WHOLE])}
+    labels = {}
+    for name in events.filter(["feature", "group", "suggested", "clip", "speed"]):
+        whole[name], texts = pd.factorize(events[name], use_na_sentinel=False)
+        labels[name] = list(map(str, texts))
+    columns: dict[str, tuple[np.ndarray, float]] = {"score": (events["score"].to_numpy("<f4"), 1)}
+    for name, column in whole.items():
+        values = np.rint(np.asarray(column, float))
+        kind = np.result_type(
+            *(np.min_scalar_type(int(edge(values, initial=0))) for edge in (np.min, np.max))
+        )
+        columns[name] = values.astype(kind if kind.itemsize < 8 else float), _STEPS.get(name, 1)
+    return columns, labels
 
 
-def _bytes(descriptors: np.ndarray) -> str:
-    """The descriptors along their main axes, a byte a number."""
-    centred = np.nan_to_num(descriptors - np.nanmean(descriptors, axis=0))
-    points = centred @ np.linalg.eigh(centred.T @ centred)[1][:, -MOST_DIMENSIONS:]
-    scaled = np.rint(points * 127 / (np.abs(points).max() or 1))
-    return base64.b64encode(scaled.astype(np.int8).tobytes()).decode()
+def _groups(events: pd.DataFrame) -> list[dict[str, Any]]:
+    rules = {"calls": ("call", "nunique"), "rarity": ("rarity", "mean"), "wind": ("rumble", "mean")}
+    calls = events.reset_index(drop=True).drop_duplicates("call")
+    best = calls.assign(mute=calls["clip"] == "").sort_values(["mute", "example"])
+    best = best.drop_duplicates(["group", "song"]).groupby("group").head(EXAMPLES)
+    groups = events.groupby("group", sort=False).agg(**rules)
+    groups["examples"] = best.index.to_series().groupby(best["group"]).agg(list)
+    return json.loads(groups.to_json(orient="records"))

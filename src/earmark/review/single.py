@@ -3,7 +3,6 @@
 import base64
 import io
 import os
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,12 +16,13 @@ from earmark.audio.decode import AudioReader
 from earmark.audio.identity import sound_id
 from earmark.events.compact import COMPACT_FRAME
 from earmark.events.criteria import EventCriteria
-from earmark.events.description import described
+from earmark.events.description import UNRELATED, described
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
-from earmark.review.clips import data_url, former_id, packs
+from earmark.review.clips import data_url, encoded, former_id
+from earmark.review.likeness import call_points
 from earmark.review.page import write_page
-from earmark.review.sound import Playback, in_playing_order, sounds_in
+from earmark.review.sound import in_playing_order, sounds_in
 
 MOST_EVENTS = 500
 MOST_CURVE_POINTS = 1 << 17
@@ -34,16 +34,14 @@ def write_single(
     """Write the page of the strongest events by `criteria`. `audio` is the file `source` once more."""
     found = picture.found
     events = event_table(found.events).assign(speed=picture.overview.speed)
-    shown = in_playing_order(events.nlargest(MOST_EVENTS, "score")).assign(file=found.file)
-    descriptors = []
-
-    def sounds() -> Iterator[Playback]:
-        for event, sound in zip(shown.itertuples(), sounds_in(audio, audio.rate, shown), strict=True):
-            from_s, to_s = ((at - sound.start_s) / sound.speed for at in (event.from_s, event.to_s))
-            descriptors.append(described(sound.samples, sound.rate, from_s, to_s))
-            yield sound
-
-    packed = {f"own-{number}": pack for number, pack in enumerate(packs(sounds(), small=True))}
+    shown = in_playing_order(events.nlargest(MOST_EVENTS, "score"))
+    clips, descriptors = {}, []
+    for event, sound in zip(shown.itertuples(), sounds_in(audio, audio.rate, shown), strict=True):
+        from_s, to_s = ((at - sound.start_s) / sound.speed for at in (event.from_s, event.to_s))
+        descriptors.append(described(sound.samples, sound.rate, from_s, to_s))
+        clips[f"clip-{len(clips)}"] = encoded(sound, small=True)
+    calls = np.arange(len(shown))
+    shown = shown.assign(recording=0, song=calls, call=calls, clip=list(clips))
     recording = {
         "file": found.file,
         "path": os.path.abspath(found.file),  # noqa: PTH100 (links keep their own names)
@@ -51,18 +49,19 @@ def write_single(
         "start": time_text(start_time(source)),
         "sound_id": sound_id(source),
         "former_id": former_id(source),
-        "pack": "own",
+        "site": "",
+        "check": "",
     }
     write_page(
         path,
         pd.DataFrame([recording]),
-        shown,
+        shown.sort_values("score", ascending=False, kind="stable"),
         title=found.file,
         model=picture.model,
-        descriptors=np.array(descriptors),
+        points=call_points(np.array(descriptors), calls, UNRELATED),
         total=_over_threshold(picture, criteria) if criteria.top else len(events),
         backdrop=_backdrop(picture),
-        packs=packed,
+        clips=clips,
     )
 
 

@@ -1,6 +1,6 @@
 """An event as it is played: with some sound around it, from one channel, at one loudness."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,13 +15,15 @@ from earmark.events.clips import Cutter
 from earmark.labels.marks import DECIMALS
 
 # Seconds and hertz here are as heard, which for a bat or a whale is not as recorded.
-MOST_PLAYED_S = 6.0
+MOST_PLAYED_S = 12.0
 MARGIN_S = 0.5
 LOUDNESS_S = 0.4
 FADE_S = 0.02
 LEVEL = 10 ** (-23 / 20)  # RMS of an event's loudest stretch; clicks need this much room for their peaks
 RUMBLE_HZ = 120
 _WINDOW_S = 0.046
+
+Events = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 class Playback(NamedTuple):
@@ -51,12 +53,12 @@ def in_playing_order(events: pd.DataFrame) -> pd.DataFrame:
     return events.iloc[order].assign(**dict(zip(PlayedSpan._fields, played.T, strict=True)))
 
 
-def _played(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+def _played(events: Events) -> tuple[np.ndarray, np.ndarray]:
     """Return the places of `events` in the order of their sounds, and each sound's `PlayedSpan` as a row."""
     start_s, end_s, peak_s, low_hz, high_hz = (
-        events[name].to_numpy(float) for name in ("start_s", "end_s", "peak_s", "low_hz", "high_hz")
+        np.asarray(events[name], float) for name in ("start_s", "end_s", "peak_s", "low_hz", "high_hz")
     )
-    speed = events["speed"].to_numpy(float) if "speed" in events else np.ones(len(events))
+    speed = np.asarray(events["speed"], float) if "speed" in events else np.ones(len(start_s))
     most_s = MOST_PLAYED_S * speed
     from_s = np.maximum(start_s, np.minimum(peak_s - most_s / 2, end_s - most_s))
     to_s = np.minimum(end_s, from_s + most_s)
@@ -64,7 +66,7 @@ def _played(events: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     return order, np.column_stack([from_s, to_s, peak_s, low_hz, high_hz, speed])[order]
 
 
-def event_sounds(path: str | Path, events: pd.DataFrame) -> Iterator[Playback]:
+def event_sounds(path: str | Path, events: Events) -> Iterator[Playback]:
     """Yield the sounds of a recording's events, as `in_playing_order` sorts them.
 
     `events` has `start_s`, `end_s`, `peak_s`, `low_hz` and `high_hz`. It may have `speed`, at which an
@@ -74,9 +76,9 @@ def event_sounds(path: str | Path, events: pd.DataFrame) -> Iterator[Playback]:
         yield from sounds_in(audio, audio.rate, events)
 
 
-def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: pd.DataFrame) -> Iterator[Playback]:
+def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: Events) -> Iterator[Playback]:
     """As `event_sounds`, for a recording that passes as `(frames, channels)` blocks."""
-    if not len(events):
+    if not len(events["start_s"]):
         return
     played = list(map(PlayedSpan._make, _played(events)[1].tolist()))
     cutter = Cutter(blocks, rate, (MOST_PLAYED_S + 3 * MARGIN_S) * max(each.speed for each in played))
@@ -97,6 +99,15 @@ def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: pd.DataFrame) -> 
         yield Playback(
             mono, new_rate, start_s, event.speed, channel, min(rate, new_rate / event.speed) / 2, gains
         )
+
+
+def silenced(sound: Playback, spans_s: Iterable[tuple[float, float]]) -> Playback:
+    """Return a sound with nothing left of these stretches of its recording."""
+    at_s = sound.start_s + np.arange(len(sound.samples)) * sound.speed / sound.rate
+    samples = sound.samples.copy()
+    for start_s, end_s in spans_s:
+        samples *= np.clip(np.maximum(start_s - at_s, at_s - end_s) / (FADE_S * sound.speed), 0, 1)
+    return sound._replace(samples=samples)
 
 
 def _clearest(samples: np.ndarray, rate: int, edges_s: np.ndarray, event: PlayedSpan) -> int:

@@ -10,7 +10,7 @@ from earmark.errors import EarmarkError, naming
 from earmark.survey.cluster import wait_for_jobs
 
 TABLE, PAGE, REEL, REEL_LABELS = "events.csv", "index.html", "reel.wav", "reel.txt"
-DESCRIPTORS = "descriptors.npy"
+COUNTS, DESCRIPTORS, RAVEN = "counts.csv", "descriptors.npy", "raven"
 ALL_MARKS, STORE, CLIPS = "all_marks.csv", "store", "clips"
 
 
@@ -35,7 +35,7 @@ def held(out: Path) -> Iterator[None]:
         with naming(out):
             stack.enter_context(run_lock(out / STORE))
         wait_for_jobs(out / STORE / "jobs")
-        for folder in (out, out / STORE, *(out / STORE).glob("*/"), out / CLIPS):
+        for folder in (out, out / STORE, *(out / STORE).glob("*/"), out / CLIPS, out / RAVEN):
             for scratch in folder.glob(".earmark-*"):
                 shutil.rmtree(scratch, ignore_errors=True)
         yield

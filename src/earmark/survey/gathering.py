@@ -1,17 +1,21 @@
 """The marks that a survey has been given, from all their files, as one table."""
 
 import hashlib
-import json
 import os
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from earmark._support.files import staged
-from earmark._support.outputs import write_text
+from earmark._support.outputs import is_own, write_text
+from earmark._support.tables import csv_text, write_csv
+from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.labels.marks import (
+    COLUMNS,
+    KEY,
     marks_text,
     merge_marks,
     read_marks,
@@ -21,7 +25,11 @@ from earmark.labels.marks import (
     with_sound_ids,
     without_blanks,
 )
-from earmark.survey.folder import ALL_MARKS, PAGE, STORE
+from earmark.survey.folder import ALL_MARKS, STORE, TABLE
+from earmark.survey.former import former_id_of, former_recordings
+from earmark.survey.results import TABLE_COLUMNS
+
+_EVENT, _SAID = [*KEY, "sound_id"], ["verdict", "tag"]
 
 
 def marks_files(out: Path, given: Sequence[Path]) -> list[Path]:
@@ -37,9 +45,11 @@ def gathered_marks(
 
     `recordings` is as for `with_files`. `sound_ids` has every file that was read, copies too.
     """
-    former_ids = _former_ids(out / PAGE)
+    former_ids = {each["file"]: former_id_of(each) for each in former_recordings(out)}
 
     def placed(marks: pd.DataFrame) -> pd.DataFrame:
+        if "suggested" in marks:  # rows of events.csv, whose other columns are not the user's
+            marks = marks.drop(columns=set(TABLE_COLUMNS).difference(COLUMNS), errors="ignore")
         return with_files(with_sound_ids(with_sound_ids(marks, former_ids), sound_ids), recordings)
 
     merged = out / ALL_MARKS
@@ -50,6 +60,8 @@ def gathered_marks(
         if not copy.exists() or copy.read_bytes() != contents[path]:
             written, typed = unread_marks(path, copy if copy.exists() else None)
             marks = with_corrections(merge_marks(marks, placed(written)), placed(typed), path.stat().st_mtime)
+    if len(typed := _typed_in_table(out)):
+        marks = with_corrections(marks, placed(typed), (out / TABLE).stat().st_mtime)
     marks = without_blanks(marks)
     if len(marks):
         write_text(merged, marks_text(marks), out / STORE)
@@ -66,9 +78,22 @@ def _copy_of(path: Path, out: Path) -> Path:
     return out / STORE / "marks" / (hashlib.sha256(os.fsencode(place)).hexdigest()[:32] + path.suffix)
 
 
-def _former_ids(page: Path) -> dict[str, str]:
-    """Marks of version 1 have only a path. The page of that version tells which recording was there."""
-    text = page.read_bytes() if page.is_file() else b""
-    found = b'"marksVersion":1,' in text and re.search(rb'id="data">(.*?)</script>', text)
-    listed = json.loads(found[1])["recordings"] if found else []
-    return {each["file"]: f"v1-{each['sound'].split()[0]}" for each in listed}
+def write_table(out: Path, table: pd.DataFrame) -> None:
+    """Write events.csv, and keep its verdicts and tags to tell later which were typed into it."""
+    write_text(out / TABLE, csv_text(table), out / STORE)
+    write_csv(table.loc[table[_SAID].ne("").any(axis=1), [*_EVENT, *_SAID]], _copy_of(out / TABLE, out))
+
+
+def _typed_in_table(out: Path) -> pd.DataFrame:
+    table, copy = out / TABLE, _copy_of(out / TABLE, out)
+    if not (table.exists() and copy.exists()) or is_own(table, out / STORE):
+        return pd.DataFrame()
+    try:
+        written, typed = unread_marks(table)
+    except EarmarkError as error:
+        warnings.warn(f"No mark was taken from the edited {error}", EarmarkWarning, 4)
+        return pd.DataFrame()
+    rows = pd.concat([written, typed])
+    before = read_marks(copy).drop_duplicates(_EVENT)
+    before = rows[_EVENT].merge(before, how="left")[_SAID].fillna("").set_axis(rows.index)
+    return rows[(rows[_SAID].fillna(before) != before).any(axis=1)]

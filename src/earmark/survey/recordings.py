@@ -1,23 +1,22 @@
-"""Which files a survey reads, and which of them count."""
+"""Which files a survey reads, and the site of each."""
 
 import os
 import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from datetime import datetime
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import pandas as pd
-
 from earmark._support.outputs import is_own
-from earmark.audio.clock import time_text
 from earmark.audio.decode import STDIN
 from earmark.audio.recordings import AUDIO_SUFFIX, Recording, find_recordings
 from earmark.errors import EarmarkError
 from earmark.survey.folder import REEL, STORE
-from earmark.survey.store import Entry
 
 CLIP = re.compile(r"(.*)_\d+\.\d{3,4}s(_.*)?\.wav")
+_MONTH = "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?"
+_MONTH += "|nov(ember)?|dec(ember)?"
+# Folders such as 20190522, 2019/05/22, 22-05-2019 and May 2019, and the Data in which recorders save.
+_DATE = rf"(\d\d?[-_. ]){{0,2}}((19|20)\d\d|{_MONTH})([-_. T]?(\d|{_MONTH}))*(/\d\d?){{0,2}}"
+_NO_SITE = re.compile(rf"(?i)/(data\d?|{_DATE})(?=/|$)")
 
 
 def recordings_in(paths: Sequence[str], out: Path, clips: Path | None) -> list[Recording]:
@@ -57,32 +56,15 @@ def _audio_in(out: Path) -> list[str]:
     ]
 
 
-def without_copies(entries: Mapping[Recording, Entry]) -> dict[Recording, Entry]:
-    """Keep one file of each recording. Files of one sound are several recordings if their clocks differ.
+def site_of(path: Path, given: Collection[Path]) -> str:
+    """Return the folders, other than dates, between a file and that of `given` which holds it.
 
-    A file without a clock is a copy of any other of its sound. Silence tells nothing, so it is never a copy.
+    If none is left, the site is the nearest folder above that is not a date. All paths are absolute.
     """
-    clocks: dict[str, set[datetime | None]] = defaultdict(set)
-    kept = set()
-    for recording, entry in sorted(entries.items(), key=lambda item: item[1].start is None):
-        seen = clocks[entry.sound_id]
-        if entry.is_silent or not seen or (entry.start and entry.start not in seen):
-            seen.add(entry.start)
-            kept.add(recording)
-    return {each: entry for each, entry in entries.items() if each in kept}
-
-
-def recording_table(entries: Mapping[Recording, Entry]) -> pd.DataFrame:
-    """Return the recordings as `write_page` and `with_files` take them."""
-    return pd.DataFrame(
-        {
-            "file": each.name,
-            "path": os.path.abspath(each.name),  # noqa: PTH100 (links keep their own names)
-            "duration_s": entry.duration_s,
-            "start": time_text(entry.start),
-            "sound_id": entry.sound_id,
-            "former_id": entry.former_id,
-            "pack": entry.pack,
-        }
-        for each, entry in entries.items()
+    folder = path.parent
+    top = min((each for each in path.parents if each in given), default=folder)
+    below, above = (
+        _NO_SITE.sub("", "".join(f"/{part}" for part in parts)).split("/")[1:]
+        for parts in (folder.parts[len(top.parts) :], top.parts[1:])
     )
+    return os.fsencode("/".join(below or above[-1:])).decode(errors="backslashreplace")

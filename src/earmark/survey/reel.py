@@ -1,34 +1,40 @@
-"""The first events of a survey as one audio file, with a label on each."""
+"""The first songs of a survey as one audio file, with a label on each."""
 
-from collections.abc import Sequence
+import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import soxr
 
+from earmark._support.outputs import is_own, write_text
+from earmark.errors import EarmarkWarning
 from earmark.events.clips import write_clip
 from earmark.events.event_list import clock
-from earmark.review.sound import event_sounds, in_playing_order
+from earmark.review.clips import load_clip
+from earmark.survey.folder import CLIPS, REEL, REEL_LABELS, STORE
 
 MOST_EVENTS = 1000
 RATE = 32_000
 PAUSE_S = 0.5
 
 
-def write_reel(path: Path, events: pd.DataFrame, recordings: Sequence[str], records: Path) -> str:
-    """Write `Results.events` in their order, as the page plays them, and return Audacity labels for them."""
-    sounds = {}
-    for number, own in events.groupby("recording"):
-        played = in_playing_order(own).itertuples()
-        for event, sound in zip(played, event_sounds(recordings[number], own), strict=True):
-            edges_s = (np.array([event.from_s, event.to_s]) - sound.start_s) / sound.speed
-            sounds[event.Index] = soxr.resample(sound.samples, sound.rate, RATE), edges_s
+def earlier_length(out: Path) -> int:
+    """The number of songs on a reel of an earlier run, which is made again lest it keep a rejected sound."""
+    if not is_own(out / REEL, out / STORE):
+        return 0
+    labels = (out / REEL_LABELS).read_bytes() if (out / REEL_LABELS).is_file() else b""
+    return min(max(labels.count(b"\n"), 1), MOST_EVENTS)
 
+
+def write_reel(out: Path, events: pd.DataFrame, count: int) -> None:
+    """Join the first clips of `Results.events`, which have their `clip`, and write Audacity labels."""
     pieces, labels, at_s = [], [], 0.0
-    for event in events.itertuples():
-        samples, edges_s = sounds.pop(event.Index)
-        start_s, end_s = at_s + edges_s
+    for event in events[events["clip"] != ""].drop_duplicates("song").head(count).itertuples():
+        sound = load_clip(out / CLIPS, event.clip)
+        samples = soxr.resample(sound.samples, sound.rate, RATE)
+        edges_s = (np.array([event.song_start_s, event.song_end_s]) - sound.start_s) / sound.speed
+        start_s, end_s = at_s + edges_s.clip(0, len(samples) / RATE)
         parts = [
             f"#{event.rank}",
             f"group {event.group}",
@@ -39,5 +45,12 @@ def write_reel(path: Path, events: pd.DataFrame, recordings: Sequence[str], reco
         labels.append(f"{start_s:.6f}\t{end_s:.6f}\t{label}\n")
         pieces.append(np.pad(samples, (0, round(PAUSE_S * RATE))).clip(-1, 1))
         at_s += len(pieces[-1]) / RATE
-    write_clip(path, pieces, RATE, 1, "s16", records)
-    return "".join(labels)
+    write_clip(out / REEL, pieces, RATE, 1, "s16", out / STORE)
+    write_text(out / REEL_LABELS, "".join(labels), out / STORE)
+
+
+def warn_of_other_reels(out: Path) -> None:
+    """A reel that may have been edited is never replaced without a backup, whatever it holds."""
+    if others := [path.name for path in sorted(out.glob(f"{REEL}*")) if not is_own(path, out / STORE)]:
+        note = f"{out} holds {', '.join(others)}, in which a rejected event may still be heard"
+        warnings.warn(note, EarmarkWarning, 3)

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import os
 import secrets
 import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -11,17 +14,18 @@ from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
-import pandas as pd
 
 from earmark._support.files import staged
+from earmark._support.resources import PACKAGE
 from earmark._support.sources import content, imported
-from earmark.audio.clock import start_time
+from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import Report
 from earmark.audio.identity import sound_id
 from earmark.audio.recordings import Recording
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
+from earmark.models.spec import ModelLike, section_name
 from earmark.registry import file_of
-from earmark.review.clips import cut_clips, former_id, has_clips
+from earmark.review.clips import file_check, former_id
 from earmark.survey.columns import Columns
 from earmark.survey.inventory import Search
 from earmark.survey.replay import Replay
@@ -29,34 +33,65 @@ from earmark.survey.replay import Replay
 FORMAT_VERSION = 2
 
 
+class Listing(NamedTuple):
+    """Where and when a sound was recorded. One sound may have several."""
+
+    file: str  # its path as it was given
+    path: str  # absolute
+    stem: str  # begins the names of the WAV files that are cut from it
+    site: str
+    start: str  # the wall-clock time in ISO 8601, or ""
+    sound_id: str
+    former_id: str
+    check: str  # its `file_check`
+    key: str  # names its file in the store
+
+    @property
+    def began(self) -> datetime | None:
+        return datetime.fromisoformat(self.start) if self.start else None
+
+    def is_at_hand(self) -> bool:
+        """Whether its path still holds this sound, and not nothing or another card's."""
+        try:
+            return file_check(self.path) == self.check and sound_id(self.path) == self.sound_id
+        except OSError:
+            return False
+
+
 class Entry(NamedTuple):
     """What is known of one recording."""
 
-    sound_id: str
-    former_id: str
-    start: datetime | None
+    listing: Listing
     duration_s: float
     is_silent: bool  # every sample is 0
     events: Columns
-    pack: str  # begins the names of its clips' files
+    method: str  # a digest of all that decided them
+    descriptor: str  # whose it is: "" for Earmark's own
     # Whether each warning told of damage, and its text without the file's name.
     remarks: list[tuple[bool, str]]
-    is_new: bool  # analysed in this run
+    is_new: bool = False  # analysed in this run
 
-    def warnings(self, recording: Recording) -> list[EarmarkWarning]:
+    @property
+    def pack(self) -> str:
+        """What begins the names of its clips."""
+        return hashlib.sha256(f"{self.listing.key} {self.method}".encode()).hexdigest()[:16]
+
+    def warnings(self) -> list[EarmarkWarning]:
         kinds = (EarmarkWarning, DamageWarning)
-        return [kinds[damage](f"{recording.name}: {text}") for damage, text in self.remarks]
+        return [kinds[damage](f"{self.listing.file}: {text}") for damage, text in self.remarks]
 
 
 class SurveyStore:
     """One file a sound, named by its identity. Each is written whole or not at all, by any process.
 
-    A file stays when its recording is absent from a run, and is replaced when the method has changed.
+    A file stays when its recording is absent from a run, and is replaced when that is given again and the
+    method has changed. One more file lists the recordings of all runs.
     """
 
-    def __init__(self, folder: Path, clips: Path, search: Search) -> None:
-        self.folder, self.sounds, self.clips = folder, folder / "sounds", clips
-        self._search, self._method = search, _method(search)
+    def __init__(self, folder: Path, search: Search) -> None:
+        self.folder, self.sounds, self._list = folder, folder / "sounds", folder / "recordings.json"
+        self._search, self.method = search, _method(search)
+        self._descriptor = _descriptor(search)
 
     def open(self) -> None:
         """Make the store, or check that this release can use it."""
@@ -68,70 +103,103 @@ class SurveyStore:
                 raise EarmarkError(f"{path}: damaged, or not a survey's; give another folder") from None
         if found > FORMAT_VERSION:
             raise EarmarkError(f"{path}: a newer Earmark made this survey; upgrade, or give another folder")
-        if found < FORMAT_VERSION:  # version 1 holds only what older code found, beside the new files
+        if found < FORMAT_VERSION:
             with staged(path) as scratch:
                 scratch.write_text(json.dumps({"format_version": FORMAT_VERSION}) + "\n")
 
-    def has(self, recording: Recording) -> bool:
-        """Whether a recording needs no analysis."""
+    def listings(self) -> list[Listing]:
+        """Return the recordings of earlier runs."""
         try:
-            return self._load(_identity(recording)) is not None
-        except (OSError, EarmarkError):
-            return False
+            return [Listing(**each) for each in json.loads(self._list.read_bytes())]
+        except FileNotFoundError:
+            return []
+        except (ValueError, TypeError):
+            raise EarmarkError(f"{self._list}: damaged; delete it, and survey each card again") from None
+
+    def save_listings(self, listings: Iterable[Listing]) -> None:
+        with staged(self._list) as scratch:
+            scratch.write_text(json.dumps([each._asdict() for each in listings]))
+
+    def earlier(self, listing: Listing) -> Entry | None:
+        """Return what was found in a recording by whatever method, unless its file is lost or damaged."""
+        stored = self._load(listing.key)
+        return _entry(listing, *stored) if stored else None
+
+    def known(self, recording: Recording) -> Entry | None:
+        """Return a recording's entry if it needs no analysis."""
+        with suppress(OSError, EarmarkError):
+            if stored := self._current(identity := _identity(recording)):
+                return self._listed(recording, identity, *stored)
+        return None
 
     def entry(self, recording: Recording, report: Report) -> Entry:
-        """Return what is known of a recording, having found its events and cut their clips if need be."""
+        """Return what is known of a recording, having found its events if need be. It has no site yet."""
         # Taken first, so that a file which grows meanwhile counts as another the next time.
-        identity, name = _identity(recording), Path(recording.path).name
-        pack = hashlib.sha256(f"{identity} {self._method}".encode()).hexdigest()[:16]
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", EarmarkWarning)
-            stored = self._load(identity)
-            if stored:
-                (facts, events), decoded = stored, None
-            else:
-                replay = Replay(recording, report)
-                events, decoded = self._search(replay), replay.decoded
-                facts = {"duration_s": replay.duration_s, "is_silent": replay.is_silent, "former_ids": {}}
-            if not has_clips(self.clips, pack, len(events["start_s"])):
-                plain = pd.DataFrame({key: column for key, column in events.items() if column.ndim == 1})
-                cut_clips(recording.path, plain, self.clips, pack, decoded)
-            facts.setdefault("remarks", _remarks(caught, recording))
-            if name not in facts["former_ids"]:
-                facts["former_ids"][name] = former_id(recording.path)
-                self._save(identity, facts | {"method": self._method}, events)
-            # The clock is no part of the sound: it may come from the name.
-            caught.clear()
-            start = start_time(recording.path)
-        return Entry(
-            sound_id=identity,
-            former_id=facts["former_ids"][name],
+        if stored := self._current(identity := _identity(recording)):
+            return self._listed(recording, identity, *stored)
+        with _remarks(recording) as remarks:
+            events = self._search(replay := Replay(recording, report))
+        first_sound = replay.decoded[0] if replay.decoded else None
+        facts = {
+            "duration_s": replay.duration_s,
+            "is_silent": replay.is_silent,
+            "method": self.method,
+            "descriptor": self._descriptor,
+            "remarks": remarks,
+            "former_ids": {Path(recording.path).name: former_id(recording.path, first_sound)},
+        }
+        self.save(identity, facts, events)
+        return self._listed(recording, identity, facts, events)._replace(is_new=True)
+
+    def _listed(self, recording: Recording, identity: str, facts: dict[str, Any], events: Columns) -> Entry:
+        path, former_ids = Path(recording.path), facts["former_ids"]
+        if path.name not in former_ids:
+            former_ids[path.name] = former_id(path)
+            self.save(identity, facts, events)
+        # The clock is no part of the sound: it may come from the name.
+        with _remarks(recording) as remarks:
+            start = time_text(start_time(recording.path))
+        listing = Listing(
+            file=recording.name,
+            path=os.path.abspath(path),  # noqa: PTH100 (links keep their own names)
+            stem=recording.stem,
+            site="",
             start=start,
-            duration_s=facts["duration_s"],
-            is_silent=facts["is_silent"],
-            events=events,
-            pack=pack,
-            remarks=[*facts["remarks"], *_remarks(caught, recording)],
-            is_new=not stored,
+            sound_id=identity,
+            former_id=former_ids[path.name],
+            check=file_check(path),
+            key=identity,
         )
+        return _entry(listing, facts | {"remarks": [*facts["remarks"], *remarks]}, events)
 
-    def _load(self, identity: str) -> tuple[dict[str, Any], Columns] | None:
-        try:
-            with (self.sounds / f"{identity}.npz").open("rb") as file, np.load(file) as stored:
-                facts, table = json.loads(stored["facts"].item()), stored["events"]
-        except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-            return None
-        if facts["method"] != self._method:
-            return None
-        return facts, {name: table[name] for name in table.dtype.names}
-
-    def _save(self, identity: str, facts: dict[str, Any], events: Columns) -> None:
+    def save(self, key: str, facts: dict[str, Any], events: Columns) -> None:
         fields = [(name, column.dtype, column.shape[1:]) for name, column in events.items()]
         table = np.empty(len(events["start_s"]), fields)
         for name, column in events.items():
             table[name] = column
-        with staged(self.sounds / f"{identity}.npz") as scratch:
+        with staged(self.sounds / f"{key}.npz") as scratch:
             np.savez(scratch, facts=json.dumps(facts), events=table)
+
+    def _load(self, key: str) -> tuple[dict[str, Any], Columns] | None:
+        return load(self.sounds / f"{key}.npz")
+
+    def _current(self, key: str) -> tuple[dict[str, Any], Columns] | None:
+        stored = self._load(key)
+        return stored if stored and stored[0]["method"] == self.method else None
+
+
+def load(path: Path) -> tuple[dict[str, Any], Columns] | None:
+    """Return the facts and the events in one of a store's files, or None if it is missing or damaged."""
+    try:
+        with path.open("rb") as file, np.load(file) as stored:
+            facts, table = json.loads(stored["facts"].item()), stored["events"]
+    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
+        return None
+    return facts, {name: table[name] for name in table.dtype.names}
+
+
+def _entry(listing: Listing, facts: dict[str, Any], events: Columns) -> Entry:
+    return Entry(listing, events=events, **{name: facts[name] for name in Entry._fields if name in facts})
 
 
 def _identity(recording: Recording) -> str:
@@ -140,18 +208,31 @@ def _identity(recording: Recording) -> str:
     return sound_id(recording.path)
 
 
+def _code(*sources: ModelLike) -> str:
+    """The functions' names, and a digest of all the code behind those that are a user's."""
+    texts = [source for source in sources if isinstance(source, str)]
+    if len(texts) < len(sources):  # a live function may depend on anything in its program
+        return secrets.token_hex()
+    names = [text.rpartition(":")[2] for text in texts]
+    files = [file for file in map(file_of, texts) if not file.is_relative_to(PACKAGE)]
+    return f"{names} {content(*sorted(imported(*files)))}"
+
+
+def _descriptor(search: Search) -> str:
+    """What cards share whose descriptors compare. A live function is known only by its name."""
+    if not search.embedding:
+        return ""
+    source, settings = search.embedding.source, search.embedding.settings
+    return f"{_code(source) if isinstance(source, str) else section_name(source)} {settings}"
+
+
 def _method(search: Search) -> str:
     """A digest of the options, the weights, and all the code behind a stored file."""
-    spec, weights = search.spec, search.spec.weights
-    embedding = search.embedding
-    sources = [each.source for each in (spec, embedding) if each]
-    if not all(
-        isinstance(source, str) for source in sources
-    ):  # a live function may depend on anything in its program
-        return secrets.token_hex()
-    code = content(*sorted(imported(Path(__file__), *(file_of(str(source)) for source in sources))))
-    names = [str(source).rpartition(":")[2] for source in sources]
-    model = names, spec.settings, embedding and embedding.settings, weights.model, weights.threshold
+    spec, weights, embedding = search.spec, search.spec.weights, search.embedding
+    code = _code(*(each.source for each in (spec, embedding) if each))
+    # To follow our own imports would take longer than the rest of a small rerun.
+    code += content(*sorted(set(PACKAGE.rglob("*.py")).difference(PACKAGE.glob("study/**/*.py"))))
+    model = spec.settings, embedding and embedding.settings, weights.model, weights.threshold
     digest = hashlib.sha256(
         ascii((version("earmark"), code, search.excerpt, search.threshold, model)).encode()
     )
@@ -160,12 +241,16 @@ def _method(search: Search) -> str:
     return digest.hexdigest()
 
 
-def _remarks(caught: list[warnings.WarningMessage], recording: Recording) -> list[tuple[bool, str]]:
-    remarks = set()
+@contextmanager
+def _remarks(recording: Recording) -> Iterator[list[tuple[bool, str]]]:
+    """Yield a list that will hold the block's warnings, as `Entry.remarks`."""
+    remarks: list[tuple[bool, str]] = []
+    with warnings.catch_warnings(record=True, action="always", category=EarmarkWarning) as caught:
+        yield remarks
     for each in caught:
         if issubclass(each.category, EarmarkWarning):
             text = str(each.message)
             for name in (recording.name, Path(recording.path)):
                 text = text.removeprefix(f"{name}: ")
-            remarks.add((issubclass(each.category, DamageWarning), text))
-    return sorted(remarks)
+            remarks.append((issubclass(each.category, DamageWarning), text))
+    remarks[:] = sorted(set(remarks))

@@ -6,13 +6,22 @@ const whenSeen = new IntersectionObserver((entries) => {
   }
 }, { rootMargin: "200px" });
 
+function picture(event, onclick) {
+  const canvas = element("canvas", { event });
+  const card = element("button", { className: "card", onclick }, canvas);
+  card.dataset.rank = event + 1;
+  card.style.setProperty("--colour", colourOf(event));
+  if (canBeHeard(event)) whenSeen.observe(canvas);
+  else card.classList.add("mute");
+  return card;
+}
+
 class Cards {
   items = [];
   first = 0;
   cards = new Map();
 
-  // `kind` gives an item's `event`, its `lines` of text, its `mark`, and whether it `isChosen`; it can `pick`
-  // one, and makes the `note` above them. A page has `rows` rows.
+  // `kind` can `make` an item's card and `paint` it, and gives the `note` above them. A page has `rows` rows.
   constructor(id, kind) {
     Object.assign(this, { id, kind });
   }
@@ -24,8 +33,8 @@ class Cards {
   show(items, place) {
     const size = this.pageSize;
     Object.assign(this, { items, first: Math.floor(place / size) * size });
-    for (const card of this.cards.values()) whenSeen.unobserve(card.firstChild);
-    this.cards = new Map(items.slice(this.first, this.first + size).map((item) => [item, this.card(item)]));
+    for (const canvas of $(this.id).querySelectorAll("canvas")) whenSeen.unobserve(canvas);
+    this.cards = new Map(items.slice(this.first, this.first + size).map((item) => [item, this.kind.make(item)]));
     $(this.id).replaceChildren(...this.cards.values());
     for (const pager of [$(`${this.id}-pager`), $(`${this.id}-foot`)].filter(Boolean)) {
       const turn = (text, ariaLabel, to) => {
@@ -43,25 +52,8 @@ class Cards {
     this.paint();
   }
 
-  card(item) {
-    const event = this.kind.event(item);
-    const canvas = element("canvas", { event });
-    const card = element("button", { className: "card", onclick: () => this.kind.pick(item) }, canvas);
-    card.append(element("b"), element("span"), element("span"), element("i", { className: "badge" }));
-    card.dataset.rank = E.rank[event];
-    card.style.setProperty("--colour", colourOf(event));
-    whenSeen.observe(canvas);
-    return card;
-  }
-
   paint() {
-    for (const [item, card] of this.cards) {
-      const mark = this.kind.mark(item);
-      const lines = this.kind.lines(item);
-      [...lines, mark.verdict].forEach((text, at) => (card.children[at + 1].textContent = text));
-      card.title = [...lines, mark.heard ? "Heard" : "Not heard"].join("\n");
-      paintState(card, mark, this.kind.isChosen(item));
-    }
+    this.cards.forEach(this.kind.paint);
   }
 
   // Turns to an item's page, and returns its card.
@@ -71,35 +63,70 @@ class Cards {
   }
 }
 
-const eventTitle = (event) => `#${E.rank[event]} ${eventMarks[event].tag || (groupOf(event) ? `in ${groupName(groupOf(event))}` : E.features[E.feature[event]])}`;
+const eventTitle = (event) => `#${event + 1} ${eventMarks[event].tag || (groupOf(event) ? groupName(groupOf(event)) : labelOf("feature", event))}`;
+const isChosen = (event) => E.call[event] === E.call[view.chosen];
 
 const eventCards = new Cards("events", {
-  rows: 8,
-  event: (event) => event,
-  lines: (event) => [eventTitle(event), whenOf(event), `${bandOf(event)} · ${duration(lengthOf(event))}`],
-  mark: (event) => eventMarks[event],
-  isChosen: (event) => event === view.chosen,
-  pick: (event) => choose(event),
+  rows: 4,
+  make(event) {
+    const card = picture(event, () => choose(event));
+    const notes = notesOf(event);
+    const [start, end] = spanOf(notes);
+    const size = `${notes.length > 1 ? `${notes.length} notes` : bandOf(event)} · ${duration(end - start)}`;
+    card.append(element("b"), element("span", {}, whenOf(event)), element("span", {}, size), element("i", { className: "badge" }), element("i", { className: "guess" }));
+    return card;
+  },
+  paint(card, event) {
+    card.querySelector("b").textContent = card.title = eventTitle(event);
+    card.querySelector(".badge").textContent = eventMarks[event].verdict;
+    card.querySelector(".guess").textContent = guessOf(event);
+    card.classList.toggle("beyond", Boolean(view.collection) && !isMember(event));
+    paintState(card, eventMarks[event], isChosen(event));
+  },
   note({ length }) {
-    if (!everyEvent.length) return "Nothing stood out. A lower --threshold, or --top, finds weaker events.";
-    if (!length) return `None of the ${number(everyEvent.length)} passes these filters.`;
-    return `${length < everyEvent.length ? `${number(length)} of` : "All"} ${number(everyEvent.length)}. A filled dot means not yet heard.`;
+    if (!data.count) return "Nothing stood out. A lower --threshold, or --top, finds weaker events.";
+    if (view.collection) return "The surest come first. Those in grey lie beyond the cut-off.";
+    if (!length) return `None of the ${number(data.count)} passes these filters.`;
+    const share = `${view.passing.length < data.count ? `${number(view.passing.length)} of` : "All"} ${number(data.count)}`;
+    const order = groups.length && $("sort").value === "rank" ? " By rank, each is a clear sound unlike those before it." : "";
+    return `${share}${length < view.passing.length ? `, as ${counted(length, "call")}` : ""}.${order} A filled dot means not yet heard.`;
   },
 });
 
+const GROUP_ORDERS = {
+  size: ["Commonest first", (group) => -group.events.length, "those with most events come first"],
+  rarity: ["Rarest first", (group) => -group.rarity, "first come those whose events are least like any others"],
+};
+const sortedGroups = (key = GROUP_ORDERS[$("order").value][1]) => groups.toSorted((a, b) => (a.wind > 0.5) - (b.wind > 0.5) || key(a) - key(b));
+
+function pickGroup(group, event = group.examples[0]) {
+  changeView({ group, collection: null });
+  choose(event);
+}
+
 const groupCards = new Cards("groups", {
   rows: 2,
-  event: (group) => group.events[0],
-  lines: (group) => [groupName(group), [counted(group.events.length, "event"), pitchOf(group.events[0])].slice(0, group.events.length < 1e4 ? 2 : 1).join(" · "), (group.habit ??= habitOf(group))],
-  mark(group) {
-    const marks = group.events.map((event) => eventMarks[event]).filter((mark) => mark !== NO_MARK);
-    const { value, count } = mostCommon(marks.map(({ verdict }) => verdict));
-    return { verdict: count > group.events.length / 2 ? value : "", heard: marks.some(({ heard }) => heard) };
+  make(group) {
+    const [{ examples }, { rates, habit }] = [group, (group.hours ??= hoursOf(group))];
+    const bar = (rate, hour) => element("i", { title: hours(hour), style: `height: ${(100 * rate) / Math.max(...rates)}%` });
+    const name = element("button", { className: "link", title: "List its events", onclick: () => showList({ group }) }, groupName(group));
+    return element(
+      "article",
+      {},
+      element("div", { className: "examples" }, ...examples.map((event) => Object.assign(picture(event, () => pickGroup(group, event)), { ariaLabel: `Play #${event + 1}` }))),
+      element("div", { className: "row" }, name, element("span", {}, counted(group.events.length, "event")), element("button", { onclick: () => collect(examples) }, "Collect")),
+      element("p", { className: "hint" }, `${group.wind > 0.5 ? "Wind or rumble" : pitchOf(examples[0])} · ${counted(group.calls, "call")} · ${habit}`),
+      element("div", { className: "hours", hidden: !rates.some(Boolean) }, ...rates.map(bar)),
+      element("p", { className: "said" }),
+    );
   },
-  isChosen: (group) => group === view.group,
-  pick(group) {
-    changeView({ group, like: null });
-    choose(group.events[0]);
+  paint(tile, group) {
+    const marks = group.events.filter((event) => isSaid(eventMarks[event])).map((event) => eventMarks[event]);
+    const counts = Map.groupBy(marks, (mark) => nameOf(mark) || mark.verdict);
+    const said = [...counts].filter(([text]) => text).sort((a, b) => b[1].length - a[1].length).map(([text, own]) => `${number(own.length)} ${text}`);
+    tile.lastChild.textContent = tile.lastChild.title = said.length ? `You marked ${said.join(", ")}` : "";
+    tile.classList.toggle("chosen", group === view.group);
+    for (const card of tile.firstChild.children) paintState(card, eventMarks[card.firstChild.event], isChosen(card.firstChild.event));
   },
-  note: ({ length }) => `${counted(length, "group")} of events that sound alike, by their best rank. Click one to hear and list it.`,
+  note: ({ length }) => `${counted(length, "group")} of like sounds, by Earmark's guess: ${GROUP_ORDERS[$("order").value][2]}, and wind last. Bars show the rate from 0 to 24 h.`,
 });

@@ -1,41 +1,49 @@
 // What the buttons and keys do, and the page's start.
 function step(by) {
-  const at = view.listed.indexOf(view.chosen);
+  const at = placeInList(view.chosen);
   const event = view.listed[at < 0 ? 0 : hasBegun ? at + by : Math.max(at + Math.min(by, 0), 0)];
   if (event === undefined) return say(by > 0 ? "That was the last of this list." : "That was the first of this list.");
+  goTo(event);
+}
+
+function goTo(event) {
   const card = eventCards.turnTo(event);
   if ($("events").getBoundingClientRect().top < innerHeight - 100) card.scrollIntoView({ block: "nearest" });
   choose(event);
 }
 
 function stepGroup(by) {
-  const group = groups[view.group || hasBegun ? groups.indexOf(groupOf(view.chosen)) + by : 0];
+  const group = groupCards.items[view.group || hasBegun ? groupCards.items.indexOf(groupOf(view.chosen)) + by : 0];
   if (!group) return say(by > 0 ? "That was the last group." : "That was the first group.");
   groupCards.turnTo(group);
-  groupCards.kind.pick(group);
+  pickGroup(group);
 }
 
 function markChosen(change, done, wholeGroup) {
   const group = wholeGroup && groupOf(view.chosen);
-  const { targets, spared, hidden } = group ? groupTargets(group, change) : { targets: [view.chosen], spared: 0 };
+  const { targets, spared, hidden } = group ? groupTargets(group, change) : { targets: notesOf(view.chosen), spared: 0 };
   changeMarks(targets, change);
   hasBegun = true;
   const rest = [
     spared ? ` ${number(spared)} with a mark of ${spared > 1 ? "their" : "its"} own stayed.` : "",
     hidden ? ` ${number(hidden)} outside the filters stayed.` : "",
   ].join("");
-  say(group ? `${done} ${counted(targets.length, "event")} of ${groupName(group)}.${rest}` : `${done} #${E.rank[view.chosen]}.`);
-  drawChips();
-  paintMarks();
+  say(group ? `${done} ${counted(targets.length, "event")} of ${groupName(group)}.${rest}` : `${done} #${view.chosen + 1}.`);
+  afterMarking();
   if (change.verdict && $("advance").checked && !spared) (group ? stepGroup : step)(1);
+}
+
+function afterMarking() {
+  if (!view.collection) return paintMarks();
+  const { first } = eventCards;
+  changeView();
+  eventCards.show(view.listed, Math.min(first, view.listed.length));
 }
 
 function askForTag(wholeGroup) {
   const group = wholeGroup && groupOf(view.chosen);
-  const tags = new Set(eventMarks.map(({ tag }) => tag).filter(Boolean));
-  $("tags").replaceChildren(...[...tags].sort().map((value) => element("option", { value })));
-  $("tag").labels[0].textContent = group ? `Tag the ${counted(shownOf(group).length, "event")} of ${groupName(group)}` : `Tag #${E.rank[view.chosen]}`;
-  $("tag").value = group ? group.tag : eventMarks[view.chosen].tag;
+  $("tag").labels[0].textContent = group ? `Tag the ${counted(shownOf(group).length, "event")} of ${groupName(group)}` : `Tag #${view.chosen + 1}`;
+  $("tag").value = group ? mostCommon(group.events.map((event) => nameOf(eventMarks[event])).filter(Boolean)).value : eventMarks[view.chosen].tag;
   $("tag").form.onsubmit = (submit) => {
     submit.preventDefault();
     $("tagging").close();
@@ -50,15 +58,14 @@ function undo() {
   const changes = undoStack.pop();
   if (!changes) return say("There is nothing to undo.");
   applyChanges(changes);
-  say(`Undid the change to ${changes.length > 1 ? counted(changes.length, "event") : "#" + E.rank[changes[0][0]]}.`);
-  drawChips();
-  paintMarks();
+  say(`Undid the change to ${changes.length > 1 ? counted(changes.length, "event") : `#${changes[0][0] + 1}`}.`);
+  afterMarking();
 }
 
 function showList(changes) {
   clearFilters(changes);
   if ($("list").getBoundingClientRect().top > innerHeight / 2) $("list").scrollIntoView();
-  eventCards.turnTo(view.chosen)?.scrollIntoView({ block: "nearest" });
+  eventCards.turnTo(view.listed[placeInList(view.chosen)])?.scrollIntoView({ block: "nearest" });
 }
 
 function openDialog(id) {
@@ -77,7 +84,9 @@ const ACTIONS = {
   tag: [() => askForTag(false), ["t"], "Tag"],
   clear: [() => markChosen({ verdict: "", tag: "" }, "Unmarked"), ["u"], "Remove the verdict and tag"],
   undo: [undo, ["z"], "Undo"],
-  similar: [() => showList({ like: view.chosen }), ["m"], "More like this one"],
+  similar: [() => collect([view.chosen], nameOf(eventMarks[view.chosen])), ["m"], "Collect more like this one"],
+  yes: [() => answer(true), ["y"], "In a collection: yes, it is of this kind"],
+  no: [() => answer(false), ["w"], "In a collection: no, it is wrong"],
   ...(groups.length && {
     group: [() => showList({ group: groupOf(view.chosen) }), ["g"], "List this event's group"],
     nextGroup: [() => stepGroup(1), ["Shift+ArrowRight", "N"], "Play and list the next group"],
@@ -97,6 +106,11 @@ const ACTIONS = {
   files: [() => openDialog("files"), []],
   audacity: [() => downloadLabels("audacity"), []],
   raven: [() => downloadLabels("raven"), []],
+  confirmAll: [confirmAll, []],
+  cutOff: [goToCutOff, []],
+  table: [downloadCollection, []],
+  selections: [downloadCollectionLabels, []],
+  originals: [() => $("folder").click(), []],
   load: [() => $("upload").click(), []],
   close: [() => document.querySelector("dialog[open]").close(), []],
 };
@@ -139,7 +153,7 @@ function listen() {
   let pointed = false;
   addEventListener("pointerdown", () => (pointed = true), true);
   addEventListener("keydown", () => (pointed = false), true);
-  document.addEventListener("change", ({ target }) => pointed && target.matches("select, [type=checkbox]") && target.blur());
+  document.addEventListener("change", ({ target }) => pointed && target.matches("select, [type=checkbox], [type=range]") && target.blur());
   document.onclick = ({ target, detail }) => {
     if (detail) target.closest("button")?.blur();
     const button = target.closest("[data-do]");
@@ -149,7 +163,9 @@ function listen() {
     else ACTIONS[button?.dataset.do]?.[0]();
   };
   $("filters").onsubmit = (submit) => submit.preventDefault();
-  $("filters").oninput = ({ target }) => changeView(target.id === "sort" ? { like: null } : {});
+  $("filters").oninput = $("collection").oninput = () => changeView();
+  $("order").oninput = () => groupCards.show(sortedGroups(), 0);
+  $("folder").onchange = ({ target }) => openOriginals([...target.files]).then(layOut).then(paintPlayer);
   $("speed").onchange = () => choose(view.chosen);
   $("upload").onchange = async ({ target }) => {
     if (target.files.length) await uploadMarks(target.files[0]);
@@ -163,7 +179,7 @@ function listen() {
     restore(recording);
     attach(recording);
     clearTimeout(listen.repaint); // a whole group's marks arrive a recording at a time
-    listen.repaint = setTimeout(() => (nameGroups(), paintMarks()), 50);
+    listen.repaint = setTimeout(paintMarks, 50);
   });
   addEventListener("beforeunload", (leaving) => unstored.size && undoStack.length && leaving.preventDefault());
   let width = innerWidth; // a phone changes only its height as it scrolls
@@ -179,9 +195,12 @@ function layOut() {
   drawStage();
 }
 
-for (const [id, choices] of [["sort", SORTS], ["status", STATUSES]]) {
+for (const [id, choices] of [["sort", SORTS], ["status", STATUSES], ["order", GROUP_ORDERS]]) {
   $(id).append(...Object.entries(choices).filter(([, choice]) => choice).map(([value, [text]]) => element("option", { value }, text)));
 }
+const sites = [...new Set(recordings.map(({ site }) => site))].sort();
+$("site").append(...sites.map((value) => element("option", { value }, value)));
+$("site").hidden = sites.length < 2;
 $("summary").textContent = summary();
 $("kinds").hidden = !groups.length;
 $("timeline").classList.toggle("backdrop", Boolean(data.backdrop));
@@ -190,7 +209,7 @@ buildCalendar();
 listKeys();
 listen();
 sizeTimeline();
-groupCards.show(groups, 0);
+groupCards.show(sortedGroups(), 0);
 changeView();
-if (everyEvent.length) choose(0, { silent: true });
+if (data.count) choose(0, { silent: true });
 if (data.backdrop) loadBackdrop();

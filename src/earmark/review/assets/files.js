@@ -26,12 +26,16 @@ function download(name, ...parts) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+// Without the byte-order mark, Excel misreads accents.
+const downloadTable = (name, rows) => download(name, "\ufeff", rows.map((row) => row.map(quoted).join(",") + "\n").join(""));
+const wallTime = ({ start, shift, zone }, seconds) => (start == null ? "" : isoTime(start - shift + seconds).slice(0, -1) + zone);
+
 function downloadMarks() {
   const holders = [...recordings, ...strays.values()];
   const own = [...new Set(holders.flatMap(({ marks }) => [...marks.values()].flatMap((mark) => Object.keys(cellsOf(mark)))))];
-  const rows = holders.flatMap(({ file, sound, start, shift, zone, marks }) =>
+  const rows = holders.flatMap(({ file, sound, marks, ...clock }) =>
     inOrder(marks.values()).map((mark) => {
-      const time = start == null ? mark.time : isoTime(start - shift + mark.start).slice(0, -1) + zone;
+      const time = wallTime(clock, mark.start) || mark.time;
       const { end, low, high, verdict, tag, heard, changed } = mark;
       const cells = cellsOf(mark);
       const row = [file, mark.start, end, low, high, time, verdict, tag, heard ? "yes" : "no", changed, sound, checksumOf(mark), data.marksVersion];
@@ -39,8 +43,7 @@ function downloadMarks() {
     }),
   );
   if (!rows.length) return say("There are no marks yet. Keep, reject or tag an event first.");
-  // Without the byte-order mark, Excel misreads accents.
-  download("marks.csv", "\ufeff", [[...MARK_COLUMNS, ...own.map(guarded)], ...rows].map((row) => row.map(quoted).join(",") + "\n").join(""));
+  downloadTable("marks.csv", [[...MARK_COLUMNS, ...own.map(guarded)], ...rows]);
   say(`Downloaded marks.csv, with ${counted(rows.length, "mark")}. To cut out the kept sounds, give earmark survey\n--marks marks.csv --clips kept`);
 }
 
@@ -58,12 +61,12 @@ const LABEL_FORMATS = {
   },
 };
 
-function downloadLabels(format) {
+function downloadLabels(format, marksOf = keptMarks) {
   const { ending, rows } = LABEL_FORMATS[format];
   const plain = (cell) => (typeof cell === "string" ? guarded(cell.replace(/[\x00-\x1f\x7f\x85\u2028\u2029]+/g, " ").replaceAll('"', "”")) : cell);
   const names = labelNames();
   const files = recordings.flatMap((recording, at) => {
-    const kept = keptMarks(recording);
+    const kept = marksOf(recording);
     return kept.length ? [[names[at] + ending, rows(kept, recording).map((row) => row.map(plain).join("\t") + "\n").join("")]] : [];
   });
   if (!files.length) return say("Label files hold the events that you keep, and none is kept yet.");
@@ -77,16 +80,21 @@ function labelNames() {
   const paths = recordings.map(({ file }) => file.split(/[\\/]/).filter((part) => !/^\.{0,2}$|:$/.test(part)));
   let shared = 0;
   while (paths.every((path) => path.length > shared + 1 && path[shared] === paths[0][shared])) shared++;
-  const names = paths.map((path) => path.slice(shared).join("/"));
+  const places = paths.map((path) => path.slice(shared).join("/"));
+  // Two cards may have had the same paths.
+  const cards = Map.groupBy(places, (place) => place);
+  const names = places.map((place, at) => (cards.get(place).length > 1 ? `${recordings[at].sound.slice(0, 8)}/${place}` : place));
   const stem = (name) => name.replace(/(.)\.[^./]*$/, "$1");
   const uses = new Map();
   for (const name of names) uses.set(stem(name).toLowerCase(), uses.has(stem(name).toLowerCase()));
   return names.map((name) => (uses.get(stem(name).toLowerCase()) ? name : stem(name)));
 }
 
+// Each pair is a whole number and its size in bytes, the lowest first.
+const fields = (...pairs) => Uint8Array.from(pairs.flatMap(([value, size]) => Array.from({ length: size }, (_, at) => value / 256 ** at)));
+
 // A ZIP file without compression.
 function zipped(files) {
-  const fields = (...pairs) => Uint8Array.from(pairs.flatMap(([value, size]) => Array.from({ length: size }, (_, at) => value / 256 ** at)));
   const [entries, directory] = [[], []];
   const size = (parts) => parts.reduce((sum, part) => sum + part.length, 0);
   let offset = 0;
@@ -129,7 +137,7 @@ function parsedMarks(text) {
   if (!rows) throw new Error("it is not a CSV file with the columns file, start_s, end_s and verdict");
   const first = rows.findIndex(isHeader);
   const header = rows[first].map((cell) => MARK_COLUMNS.find((name) => headerKey(name) === headerKey(cell)) ?? cell);
-  const own = header.filter((name) => name && !MARK_COLUMNS.includes(name));
+  const own = header.includes("suggested") ? [] : header.filter((name) => name && !MARK_COLUMNS.includes(name)); // a table of events has none
   return rows.flatMap((row, at) => {
     if (at <= first || !row.some(Boolean) || isHeader(row)) return [];
     const cell = (name) => row[header.indexOf(name)] ?? "";
@@ -192,6 +200,5 @@ async function uploadMarks(file) {
     else others++;
   }
   new Set([...owners.values()].filter(Boolean)).forEach(store);
-  nameGroups();
   say(`Loaded ${counted(marks.length - others, "mark")}.${others ? ` Left out ${number(others)} of recordings that are not on this page.` : ""}`);
 }

@@ -2,7 +2,7 @@
 // follow it from page to page, and a page never touches those of another recording.
 const NO_MARK = Object.freeze({ verdict: "", tag: "", heard: false, changed: 0 });
 const TICKS_A_SECOND = 10_000;
-const eventMarks = everyEvent.map(() => NO_MARK);
+const eventMarks = new Array(data.count).fill(NO_MARK);
 const strays = new Map(); // what stands in for each recording that has marks and is not on this page
 const undoStack = [];
 const unstored = new Set();
@@ -18,7 +18,8 @@ const bySound = new Map();
 for (const recording of recordings) {
   // Version 1 knew a recording by its name and first sound, and a copy by its path as well.
   const former = `earmark.marks.1.${recording.former.slice("v1-".length)}`;
-  Object.assign(recording, { marks: new Map(), keys: new Set([storageKey(recording), former, `${former} ${recording.file}`]) });
+  const whileAway = storageKey({ sound: recording.former, clock: recording.clock });
+  Object.assign(recording, { marks: new Map(), keys: new Set([storageKey(recording), whileAway, former, `${former} ${recording.file}`]) });
   bySound.set(recording.sound, [...(bySound.get(recording.sound) ?? []), recording]);
 }
 
@@ -124,7 +125,6 @@ function applyChanges(changes) {
     merge(recordingOf(event), ownMark(event, { ...old, ...change, changed: Math.max(now, old.changed + 1) }), true);
   }
   new Set(changes.map(([event]) => recordingOf(event))).forEach(store);
-  nameGroups();
   return before;
 }
 
@@ -148,10 +148,9 @@ function groupTargets(group, change) {
 }
 
 function markHeard(event) {
-  const mark = eventMarks[event] === NO_MARK ? ownMark(event, NO_MARK) : eventMarks[event];
-  if (mark.heard) return;
-  merge(recordingOf(event), { ...mark, heard: true }, true);
-  store(recordingOf(event));
+  const unheard = notesOf(event).filter((note) => !eventMarks[note].heard);
+  for (const note of unheard) merge(recordingOf(note), { ...(eventMarks[note] === NO_MARK ? ownMark(note, NO_MARK) : eventMarks[note]), heard: true }, true);
+  if (unheard.length) store(recordingOf(event));
 }
 
 function mostCommon(values) {
@@ -163,10 +162,6 @@ function mostCommon(values) {
     if (count > most.count) Object.assign(most, { value, count });
   }
   return most;
-}
-
-function nameGroups() {
-  for (const group of groups) group.tag = mostCommon(group.events.map((event) => eventMarks[event].tag).filter(Boolean)).value;
 }
 
 function loadMarks() {
@@ -183,5 +178,4 @@ function loadMarks() {
   }
   recordings.forEach(restore);
   recordings.forEach(attach);
-  nameGroups();
 }

@@ -18,7 +18,7 @@ function choose(event, { silent = false } = {}) {
 
 async function drawStage() {
   const event = view.chosen;
-  if (event === null) return;
+  if (event === null || !canBeHeard(event)) return;
   try {
     const { channel, speed, start_s: start, samples, rate } = await clipOf(event);
     if (event !== view.chosen) return;
@@ -27,6 +27,7 @@ async function drawStage() {
       channel ? `, channel ${channel + 1}` : "",
       speed === 1 ? "" : speed < 1 ? `, slowed ${rounded(1 / speed)} times` : `, sped up ${rounded(speed)} times`,
       isPart ? "; only the part around its peak plays" : "",
+      /-[^-]{2,}$/.test(labelOf("clip", event)) && groups.length ? "; what you rejected is silent" : "",
     ].join("");
     paintPlayer();
     await drawSpectrogram(stage, event, { labelled: true, isWanted: () => event === view.chosen });
@@ -71,22 +72,25 @@ function paintPlayer() {
   if (event === null) return;
   const [mark, group, time, level] = [eventMarks[event], groupOf(event), timeOf(event), E.level_db?.[event]];
   paintState($("player"), mark, false);
-  $("player").dataset.rank = E.rank[event];
+  $("player").dataset.rank = event + 1;
   $("name").textContent = $("name").title = eventTitle(event);
   $("state").textContent = mark.verdict || (mark.heard ? "heard" : "");
+  $("guess").textContent = guessOf(event);
   $("facts").textContent = [
     Number.isNaN(time) ? "" : `${fullDate(time)}, ${timeOfDay(time)}`,
     bandOf(event),
     duration(lengthOf(event)),
     level == null ? "" : `${Math.round(level)} dB`.replace("-", "−"),
-    `score ${rounded(E.score[event])} (${E.features[E.feature[event]]})`,
+    `score ${rounded(E.score[event])} (${labelOf("feature", event)})`,
   ].filter(Boolean).map((fact) => fact.replaceAll(" ", "\u00a0")).join(" · ");
-  $("source").textContent = `At ${clock(E.start_s[event], lengthOf(event) < 0.05 ? 3 : 2)} in ${baseName(recordingOf(event).file)}${clipDetails}`;
+  $("source").textContent = `At ${clock(E.start_s[event], lengthOf(event) < 0.05 ? 3 : 2)} in ${baseName(recordingOf(event).file)}${$("site").length > 2 ? ` at ${recordingOf(event).site}` : ""}${clipDetails}`;
   $("source").title = recordingOf(event).file;
   const button = (action) => $("player").querySelector(`[data-do=${action}]`);
   button("keep").setAttribute("aria-pressed", mark.verdict === "kept");
   button("reject").setAttribute("aria-pressed", mark.verdict === "rejected");
   button("undo").disabled = !undoStack.length;
-  $("group-actions").hidden = !group;
+  $("unheard").hidden = Boolean(canBeHeard(event));
+  $("answers").hidden = !view.collection;
+  $("group-actions").hidden = !group || Boolean(view.collection);
   if (group) $("group-name").textContent = `${groupName(group)}: ${counted(group.events.length, "event")}`;
 }

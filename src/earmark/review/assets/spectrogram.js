@@ -94,8 +94,13 @@ function frequencyLabels(context, height, kneeHz, topHz) {
 // `isWanted` is asked once the sound has arrived, since by then another may have been chosen.
 async function drawSpectrogram(canvas, event, { labelled = false, isWanted = () => canvas.isConnected } = {}) {
   const clip = await clipOf(event);
-  const samples = await samplesOf(clip);
+  const whole = await samplesOf(clip);
   if (!isWanted() || !canvas.clientWidth) return;
+  // A card shows the call, and the player all of its song.
+  const notes = notesOf(event);
+  const [first, stop] = spanOf(notes).map((time, end) => clamp(((time - clip.start_s) / clip.speed + end - 0.5) * clip.rate, 0, whole.length) | 0);
+  const samples = labelled ? whole : whole.subarray(first, stop);
+  const [from, seconds] = [labelled ? 0 : first, samples.length].map((count) => (count / clip.rate) * clip.speed);
   const { context, width, height } = surface(canvas);
   const kneeHz = KNEE_HZ / clip.speed;
   const topHz = Math.min(clip.top_hz, Math.max(12_000 / clip.speed, 1.5 * E.high_hz[event]));
@@ -103,25 +108,27 @@ async function drawSpectrogram(canvas, event, { labelled = false, isWanted = () 
   const edges = Array.from({ length: height + 1 }, (_, row) => (kneeHz * Math.expm1((span * row) / height) * clip.speed) / clip.rate);
   const size = 2 ** Math.round(Math.log2(clip.rate * (E.high_hz[event] * clip.speed < 1000 ? 0.04 : 0.018)));
   const levels = levelsOf(samples, size, width, edges);
-  const sorted = levels.filter((_, at) => at % 3 === 0).sort();
-  const [low, high] = [E.low_hz[event], E.high_hz[event]].map((hz) => height * (1 - Math.log1p(hz / kneeHz) / span));
-  // Black is the background: that of the event's own band, if it is louder than the rest.
-  const row = clamp(Math.round(height - (low + high) / 2), 0, height - 1);
-  const own = levels.filter((_, at) => at % height === row).sort();
-  const floor = Math.max(sorted[Math.floor(0.35 * sorted.length)], own[width >> 3] - 6, sorted.at(-3) - 65);
-  const top = Math.max(sorted.at(-3), floor + 30);
-  context.drawImage(coloured(width, height, (x, y) => (255 * (levels[x * height + height - 1 - y] - floor)) / (top - floor)), 0, 0);
+  // Black is each row's own background, or else a river would outshine every bird.
+  const floors = Array.from({ length: height }, (_, row) => Float32Array.from({ length: width }, (_, x) => levels[x * height + row]).sort()[width >> 3]);
+  const usual = floors.toSorted((a, b) => a - b)[height >> 1];
+  const rises = levels.map((level, at) => level - Math.max(floors[at % height], usual));
+  const top = Math.max(rises.filter((_, at) => at % 3 === 0).sort().at(-3), 36);
+  const floor = Math.max(5, top - 65);
+  const heightOf = (hz) => height * (1 - Math.log1p(hz / kneeHz) / span);
+  context.drawImage(coloured(width, height, (x, y) => (255 * (rises[x * height + height - 1 - y] - floor)) / (top - floor)), 0, 0);
 
-  const seconds = (clip.samples / clip.rate) * clip.speed;
-  const [left, right] = [E.start_s[event], E.end_s[event]].map((time) => clamp((time - clip.start_s) / seconds, 0, 1) * width);
-  context.fillStyle = "#fff";
-  context.fillRect(left, 0, Math.max(right - left, 2), 3);
-  if (!labelled) return;
-  context.strokeStyle = "#fffb";
+  context.fillStyle = context.strokeStyle = "#fffc";
   context.setLineDash([3, 3]);
-  context.strokeRect(left - 2, high - 4, right - left + 4, low - high + 8);
+  for (const note of notes) {
+    const [left, right] = [E.start_s[note], E.end_s[note]].map((time) => clamp((time - clip.start_s - from) / seconds, 0, 1) * width);
+    const [bottom, above] = [E.low_hz[note], E.high_hz[note]].map(heightOf);
+    context.fillRect(left, 0, Math.max(right - left, 2), 3);
+    if (labelled) context.strokeRect(left - 1, above - 4, right - left + 2, bottom - above + 8);
+  }
+  if (!labelled) return;
   frequencyLabels(context, height, kneeHz, topHz);
   context.textAlign = "right";
+  context.fillStyle = "#fff";
   context.strokeStyle = "#000";
   context.setLineDash([]);
   context.lineWidth = 3;

@@ -45,19 +45,25 @@ function whenOf(event) {
   return clock(E.start_s[event]) + (recordings.length > 1 ? ` in ${baseName(recordingOf(event).file)}` : "");
 }
 
-const groupName = (group) => group.tag || `Group ${group.label}`;
+const groupName = (group) => `Group ${group.label}`;
 
-// The fewest hours of the day that hold most of a group.
-function habitOf(group) {
-  const times = group.events.map(timeOf).filter((time) => !Number.isNaN(time));
-  if (group.events.length === 1) return whenOf(group.events[0]);
-  if (!times.length) return `in ${counted(new Set(group.events.map(recordingOf)).size, "recording")}`;
-  const counts = new Array(24).fill(0);
-  for (const time of times) counts[hourOf(time)]++;
+// A group's `rates` in each hour of the day, and its `habit` in words.
+function hoursOf({ events }) {
+  const [counts, minutes] = [new Array(24).fill(0), new Array(24).fill(0)];
+  for (const event of events) if (recordingOf(event).start !== null) counts[hourOf(timeOf(event))]++;
+  recordedHours.forEach((length, hour) => (minutes[hourOf(hour * HOUR)] += length));
+  const rates = counts.map((count, hour) => count && count / minutes[hour]);
+  if (events.length === 1) return { rates, habit: whenOf(events[0]) };
+  return { rates, habit: rates.some(Boolean) ? habitOf(counts) : `in ${counted(new Set(events.map(recordingOf)).size, "recording")}` };
+}
+
+// The fewest hours of the day that hold most of these counts.
+function habitOf(counts) {
+  const total = counts.reduce((a, b) => a + b);
   for (let width = 1; width <= 10; width++) {
     const sums = counts.map((_, first) => [...counts, ...counts].slice(first, first + width).reduce((a, b) => a + b));
     const most = Math.max(...sums);
-    if (most >= 0.7 * times.length) return (most < times.length ? "mostly " : "") + hours(sums.indexOf(most), width);
+    if (most >= 0.7 * total) return (most < total ? "mostly " : "") + hours(sums.indexOf(most), width);
   }
   return "at various hours";
 }
@@ -83,8 +89,8 @@ function summary() {
     days.length ? `, ${days.join(" to ")}` : "",
     new Set(timed.map(({ zone }) => zone)).size > 1 ? `. Times are ${clockName()}` : "",
     timed.length < recordings.length && recordings.length > 1 ? `. The time of ${counted(recordings.length - timed.length, "recording")} is unknown` : "",
-    `. Found by Earmark's ${data.model} model.`,
-    count ? " Click one to hear it; all play equally loud." : "",
+    `. ${groups.length ? "Scored" : "Found"} by the ${data.model} model.`,
+    count ? " Click a picture to hear it." : "",
   ].join("");
 }
 

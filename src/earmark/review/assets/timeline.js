@@ -1,5 +1,6 @@
 // The recordings end to end. Each event is a button, and no two overlap, so a click cannot mean another.
 const MOST_LANES = 7;
+const MOST_TRIED = 20_000;
 const NUMBERED = 10;
 const AXIS_HEIGHT = 18;
 const CURVE_HEIGHT = 56;
@@ -43,7 +44,8 @@ function drawBackdrop(context, width, bottom) {
 function drawDensity(context, width, bottom, visible) {
   const BAR = 4;
   const counts = new Array(Math.ceil(width / BAR)).fill(0);
-  for (const event of visible) counts[clamp(Math.floor((((placeOf(event) - timeline.from) / timeline.span) * width) / BAR), 0, counts.length - 1)]++;
+  const scale = width / timeline.span / BAR;
+  for (const event of visible) counts[clamp(Math.floor((placeOf(event) - timeline.from) * scale), 0, counts.length - 1)]++;
   const most = Math.max(...counts, 4);
   context.fillStyle = cssValue("--faint");
   counts.forEach((count, at) => context.fillRect(at * BAR, bottom, BAR - 1, (-(bottom - 4) * count) / most));
@@ -127,15 +129,15 @@ function sizeTimeline() {
 function drawTimeline() {
   const { context, width, height } = surface(timelineCanvas);
   if (!width) return;
-  const visible = view.passing.filter((event) => placeOf(event) <= timeline.from + timeline.span && placeOf(event) + lengthOf(event) >= timeline.from);
+  const visible = timeline.span >= recordedSeconds ? view.passing : view.passing.filter((event) => placeOf(event) <= timeline.from + timeline.span && placeOf(event) + lengthOf(event) >= timeline.from);
   if (timeline.backdrop) drawBackdrop(context, width, height - AXIS_HEIGHT);
   else if (!data.backdrop) drawDensity(context, width, height - AXIS_HEIGHT, visible);
   drawAxis(context, width, height - AXIS_HEIGHT);
   timeline.buttons.clear();
-  for (const [event, lane, left, size] of laidOut(visible, width, timeline.lanes)) {
-    const button = element("button", { tabIndex: -1, title: `#${E.rank[event]}, ${whenOf(event)}, ${bandOf(event)}`, onclick: () => choose(event) });
-    button.dataset.rank = E.rank[event];
-    if (event < NUMBERED) button.dataset.number = E.rank[event];
+  for (const [event, lane, left, size] of laidOut(visible.slice(0, MOST_TRIED), width, timeline.lanes)) {
+    const button = element("button", { tabIndex: -1, title: `#${event + 1}, ${whenOf(event)}, ${bandOf(event)}`, onclick: () => choose(event) });
+    button.dataset.rank = event + 1;
+    if (event < NUMBERED) button.dataset.number = event + 1;
     const strength = event < NUMBERED ? 1 : 0.8 - (0.45 * Math.log(event / NUMBERED)) / Math.log(everyEvent.length);
     button.style.cssText = `left: ${left}px; width: ${size}px; top: calc(${lane} * var(--lane)); --colour: ${colourOf(event)}; --strength: ${strength}`;
     timeline.buttons.set(event, button);
