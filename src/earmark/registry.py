@@ -12,7 +12,7 @@ from traceback import extract_tb
 from typing import Any
 
 from earmark._support import stdout
-from earmark._support.reloading import unload_if_edited
+from earmark._support.reloading import look_beside, unload_if_edited
 from earmark._support.resources import PACKAGE
 from earmark._support.sources import module_files
 from earmark.errors import EarmarkError
@@ -98,8 +98,7 @@ def users_code(name: str, role: str = "model") -> Iterator[None]:
 
 @cache
 def _module(file: Path) -> Any:
-    # As for a script, the modules beside it can be imported. They come last, so they hide no library.
-    sys.path.append(str(file.parent))
+    look_beside(file)
     name = file.stem if file.stem not in sys.modules and not _elsewhere(file) else f"_{secrets.token_hex(4)}"
     spec: Any = importlib.util.spec_from_file_location(name, file)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)

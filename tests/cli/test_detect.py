@@ -169,13 +169,15 @@ def test_only_our_own_clips_are_skipped_without_a_word(earmark, tmp_path, clips,
     assert ("b.wav is left out" in first.err) == (files == 1)
 
 
-def test_a_survey_gives_a_call_the_same_box(earmark, tmp_path):
+def test_a_survey_gives_a_call_the_same_times_and_its_whole_band(earmark, tmp_path):
     save(tmp_path / "in/a.wav")
     found = table(earmark("detect", "in").out)
     assert earmark("survey", "in", "-o", "out").status == 0
     surveyed = pd.read_csv("out/events.csv").nlargest(2, "score").sort_values("start_s")
-    box = ["start_s", "end_s", "low_hz", "high_hz"]
-    np.testing.assert_allclose(surveyed[box], found[box], rtol=1e-3)
+    edges = ["start_s", "end_s"]
+    np.testing.assert_allclose(surveyed[edges], found[edges], atol=0.01)  # one of detect's frames
+    assert (surveyed["low_hz"].to_numpy() <= found["low_hz"]).all()
+    assert (surveyed["high_hz"].to_numpy() >= found["high_hz"]).all()
 
 
 def test_python_plots_the_events_that_it_finds(tmp_path):

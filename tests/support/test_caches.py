@@ -75,9 +75,8 @@ def test_commands_run_with_a_read_only_package_and_home(usual, tmp_path):
         assert done.returncode == 0, done.stderr
         return done.stderr
 
-    [notice] = run("detect", "a.wav", "--model", "loudness").splitlines()
-    assert notice.startswith("earmark: compiling")
     assert run("detect", "a.wav", "--model", "loudness") == ""
+    assert list(usual.glob("numba_cache_dir/*/*.nbi"))
     assert "not a writable" not in run("detect", "a.wav", "--model", "loudness", "--plot", "p.png")
     assert list(usual.glob("mplconfigdir/fontlist*"))
     run("study", "study", "--list-target-rules")

@@ -1,5 +1,6 @@
 import importlib
 import os
+import re
 
 import numpy as np
 import pytest
@@ -51,3 +52,12 @@ def test_a_relative_path_follows_the_working_folder(tmp_path, monkeypatch):
         (folder / "here.py").write_text(f"def flat(samples, rate):\n    return [{gain}] * 2")
         monkeypatch.chdir(folder)
         assert level("here.py:flat") == gain
+
+
+@pytest.mark.parametrize("helper", ["twin.py", "twins/__init__.py"])
+def test_each_of_two_models_has_the_module_beside_it(tmp_path, helper):
+    for gain in (1, 2):
+        (file := tmp_path / str(gain) / helper).parent.mkdir(parents=True)
+        file.write_text(f"GAIN = {gain}")
+        (tmp_path / f"{gain}/version.py").write_text(MODEL.format(re.split("[./]", helper)[0], 1))
+    assert [level(f"{tmp_path}/{gain}/version.py:flat") for gain in (1, 2, 1)] == [1, 2, 1]

@@ -9,7 +9,6 @@ from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
-import earmark
 from earmark._support.resources import PACKAGE
 
 LIBRARIES = {"site-packages", "dist-packages"}
@@ -90,13 +89,24 @@ def _imports(file: Path, home: Path) -> list[Path]:
     modules = {module for level, module in named if not level}
     by_name: list[Path] = []
     if "earmark" in modules:  # which loads its functions on first use, and they their models by name
-        used = {module for name, module in earmark._EXPORTS.items() if name.encode() in text}
+        used = {module for name, module in _exports().items() if name.encode() in text}
         modules |= used
         if any(module.endswith(".api") for module in used):
             by_name = list(PACKAGE.glob("models/*/model.py"))
     places = [(module, root) for module in modules for root in _roots(module.split(".")[0], file, home)]
     places += [(module, file.parents[level - 1]) for level, module in named if 0 < level <= len(file.parents)]
     return by_name + [found for module, root in places for found in module_files(module, root)]
+
+
+@cache
+def _exports() -> dict[str, str]:
+    """The module of each public name."""
+    lines = [
+        node
+        for node in ast.parse((PACKAGE / "__init__.pyi").read_bytes()).body
+        if isinstance(node, ast.ImportFrom)
+    ]
+    return {alias.name: f"earmark.{line.module}" for line in lines for alias in line.names}
 
 
 def _roots(top: str, file: Path, home: Path) -> list[Path]:

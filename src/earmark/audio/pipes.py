@@ -59,8 +59,8 @@ def _relayed(path: str) -> Iterator[str]:
     os.set_blocking(wakeup, False)
     earlier = signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
     try:
-        threading.Thread(target=_relay, args=(source, inlet, signals), daemon=True).start()
-        with interrupts.held():
+        with interrupts.held():  # before the first byte is taken, or a stop would lose it
+            threading.Thread(target=_relay, args=(source, inlet, signals), daemon=True).start()
             yield f"/dev/fd/{outlet}"
     finally:
         signal.set_wakeup_fd(earlier)

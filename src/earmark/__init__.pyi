@@ -1,0 +1,21 @@
+# The public names. Python loads each on first use, and type checkers read them here.
+from .api import Stream as Stream
+from .api import salience as salience
+from .attention.api import attend as attend
+from .config import load_config as load_config
+from .errors import DamageWarning as DamageWarning
+from .errors import EarmarkError as EarmarkError
+from .errors import EarmarkWarning as EarmarkWarning
+from .events.plot import plot as plot
+from .events.results import events as events
+from .hearing.api import cochleagram as cochleagram
+from .labels.evaluation import evaluate as evaluate
+from .labels.files import read_labels as read_labels
+from .labels.files import write_labels as write_labels
+from .labels.fitting import fit as fit
+from .models.base import Frames as Frames
+from .models.base import Model as Model
+from .models.paper.api import features as features
+from .models.paper.api import spikes as spikes
+from .settings import Settings as Settings
+from .survey.api import survey as survey
