@@ -8,7 +8,7 @@ import numpy as np
 
 DIMENSIONS = 32
 # Squared distances, as shares of that between unrelated sounds.
-REACH, SOFTNESS = 0.13, 0.04
+REACH, SOFTNESS = 0.085, 0.03
 MOST_EXAMPLES = 100  # of more, an even sample counts
 _SAMPLED, _ROWS_AT_ONCE = 20_000, 1 << 14
 

@@ -35,7 +35,8 @@ def write_single(
     found = picture.found
     events = event_table(found.events).assign(speed=picture.overview.speed)
     shown = in_playing_order(events.nlargest(MOST_EVENTS, "score"))
-    clips, descriptors = {}, []
+    clips: dict[str, Any] = {}
+    descriptors = []
     for event, sound in zip(shown.itertuples(), sounds_in(audio, audio.rate, shown), strict=True):
         from_s, to_s = ((at - sound.start_s) / sound.speed for at in (event.from_s, event.to_s))
         descriptors.append(described(sound.samples, sound.rate, from_s, to_s))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -23,7 +23,7 @@ LEVEL = 10 ** (-23 / 20)  # RMS of an event's loudest stretch; clicks need this 
 RUMBLE_HZ = 120
 _WINDOW_S = 0.046
 
-Events = pd.DataFrame | Mapping[str, np.ndarray]
+Events: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
 class Playback(NamedTuple):
@@ -56,9 +56,9 @@ def in_playing_order(events: pd.DataFrame) -> pd.DataFrame:
 def _played(events: Events) -> tuple[np.ndarray, np.ndarray]:
     """Return the places of `events` in the order of their sounds, and each sound's `PlayedSpan` as a row."""
     start_s, end_s, peak_s, low_hz, high_hz = (
-        np.asarray(events[name], float) for name in ("start_s", "end_s", "peak_s", "low_hz", "high_hz")
+        np.asarray(events[name], np.float64) for name in ("start_s", "end_s", "peak_s", "low_hz", "high_hz")
     )
-    speed = np.asarray(events["speed"], float) if "speed" in events else np.ones(len(start_s))
+    speed = np.asarray(events["speed"], np.float64) if "speed" in events else np.ones(len(start_s))
     most_s = MOST_PLAYED_S * speed
     from_s = np.maximum(start_s, np.minimum(peak_s - most_s / 2, end_s - most_s))
     to_s = np.minimum(end_s, from_s + most_s)

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 
 from earmark.errors import DamageWarning
 from earmark.survey.store import Entry, Listing, SurveyStore
@@ -14,7 +15,7 @@ def without_copies(entries: Sequence[Entry]) -> list[Entry]:
 
     A file without a clock is a copy of any other of its sound. Silence tells nothing, so it is never a copy.
     """
-    clocks = defaultdict(set)
+    clocks: dict[str, set[datetime | None]] = defaultdict(set)
     kept = set()
     for entry in sorted(entries, key=lambda entry: not entry.listing.start):
         seen, began = clocks[entry.listing.sound_id], entry.listing.began
