@@ -64,7 +64,7 @@ def test_the_advice_names_the_best_its_equals_and_where_it_loses():
     assert (advice.scores.index[0], advice.tied, advice.exceptions) == ("a", ["twin"], {"two": "b"})
     said = sentence(detected=advice)
     assert said.startswith("To detect an odd sound, use a, because it has the highest AUC")
-    assert "cannot tell a from twin" in said and "in two, b is clearly better" in said
+    assert "a is not clearly ahead of twin" in said and "in two, b is clearly better" in said
 
 
 def test_a_users_own_experiments_and_answers_decide():
