@@ -38,7 +38,7 @@ def detection(separations, own=(), least_auc=0.6):
 
 def agreement(*rows):
     table = pd.DataFrame(rows, columns=["experiment", "source", "model", "r", "p", "p_best"])
-    return table.assign(best=table["p_best"].isna())
+    return table.assign(best=table["p_best"].isna(), ci_low=table["r"] - 0.2, ci_high=table["r"] + 0.2)
 
 
 def sentence(people=None, detected=None):
@@ -74,6 +74,13 @@ def test_a_users_own_experiments_and_answers_decide():
     rows += [("mine", None, "b", 0.6, 0.01, None), ("mine", None, "a", 0.5, 0.01, 0.4)]
     advice = for_people(agreement(*rows), 0.95)
     assert (advice.scores.to_dict(), advice.tied) == ({"b": 0.6, "a": 0.5}, ["a"])
+
+
+def test_models_that_each_win_somewhere_are_tied_unless_their_means_are_far_apart():
+    rows = [("x", None, "a", 0.8, 0, None), ("x", None, "b", 0.4, 0, 0.01), ("x", None, "c", 0.0, 1, 0.001)]
+    rows += [("y", None, "b", 0.7, 0, None), ("y", None, "a", 0.4, 0, 0.01), ("y", None, "c", 0.3, 0, 0.2)]
+    advice = for_people(agreement(*rows), 0.95)
+    assert (advice.scores.index[0], advice.tied, advice.exceptions) == ("a", ["b"], {"y": "b"})
 
 
 def test_a_model_that_never_varies_gains_nothing_by_it():

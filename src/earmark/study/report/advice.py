@@ -11,7 +11,7 @@ class Advice(NamedTuple):
     scores: pd.Series  # each model's mean r or AUC, best first
     experiments: list[str]  # that the mean is over
     above_chance: bool  # whether the best model is, in any of them
-    tied: list[str]  # models that the data cannot tell from the best
+    tied: list[str]  # models that the best is not clearly ahead of
     exceptions: dict[str, str]  # experiments in which another model is clearly better, with that model
 
 
@@ -23,13 +23,16 @@ def for_people(agreement: pd.DataFrame, confidence: float) -> Advice:
     best, alpha = scores.index[0], 1 - confidence
     winners = rows[rows["best"]].set_index("experiment")["model"]
     beaten = rows[rows["p_best"] < alpha].assign(by=rows["experiment"].map(winners))
-    ahead_of = set(beaten.loc[beaten["by"] == best, "model"])
+    always_beaten = beaten[beaten["by"] == best]["model"].value_counts() == len(winners)
+    # The margin of a difference of means, as if the two models' errors were independent, which is cautious.
+    squares = ((rows["ci_high"] - rows["ci_low"]) / 2).pow(2).groupby(rows["model"]).sum()
+    behind = (scores[best] - scores).gt((squares + squares[best]) ** 0.5 / rows["experiment"].nunique())
     exceptions = beaten[beaten["model"] == best].set_index("experiment")["by"].to_dict()
     return Advice(
         scores,
         list(rows["experiment"].unique()),
         bool(((rows["model"] == best) & (rows["r"] > 0) & (rows["p"] < alpha)).any()),
-        [model for model in scores.index[1:] if model not in {*ahead_of, *exceptions.values()}],
+        [model for model in scores.index[1:] if not (behind[model] or always_beaten.get(model))],
         exceptions,
     )
 
