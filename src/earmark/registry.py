@@ -102,6 +102,10 @@ def _module(file: Path) -> Any:
     name = file.stem if file.stem not in sys.modules and not _elsewhere(file) else f"_{secrets.token_hex(4)}"
     spec: Any = importlib.util.spec_from_file_location(name, file)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    if name != file.stem:  # a worker cannot import it by this name, and needs the class of its settings
+        import cloudpickle
+
+        cloudpickle.register_pickle_by_value(module)
     # Not the loader's own exec, whose bytecode would miss an edit made within the same second.
     exec(compile(file.read_bytes(), file, "exec"), module.__dict__)
     return module

@@ -27,7 +27,7 @@ def room_for(size):
 @pytest.mark.parametrize(
     ("arguments", "size"),
     [
-        ("detect a.wav -o out/e.txt", 10),
+        ("detect a.wav -o out/e.txt", 50),  # room for the message, whose stream is a file here too
         ("detect a.wav --curve out/c.csv", 1000),
         ("detect a.wav --curve out/c.zarr", 1000),
         ("detect a.wav --plot out/p.pdf", 1000),

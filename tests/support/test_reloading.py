@@ -3,7 +3,9 @@ import os
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
+from sounds import save, scene
 
 import earmark
 from earmark._support.sources import content, imported
@@ -61,3 +63,27 @@ def test_each_of_two_models_has_the_module_beside_it(tmp_path, helper):
         file.write_text(f"GAIN = {gain}")
         (tmp_path / f"{gain}/version.py").write_text(MODEL.format(re.split("[./]", helper)[0], 1))
     assert [level(f"{tmp_path}/{gain}/version.py:flat") for gain in (1, 2, 1)] == [1, 2, 1]
+
+
+@pytest.mark.parametrize("name", ["versioned.py", "my-version.py"])
+def test_workers_give_each_of_two_models_its_own_module_and_settings(tmp_path, name):
+    text = """
+import earmark
+from limits import LIMIT
+
+class Gain(earmark.Settings):
+    gain: float = 1
+
+class Quiet(earmark.Model):
+    threshold = LIMIT
+    def __init__(self, settings: Gain, weights): pass
+    def push(self, block): return [0] * (len(block) // 160)
+    def finish(self): return []
+"""
+    for limit in "12":
+        save(tmp_path / limit / "a.wav", scene([], 2))
+        (tmp_path / limit / "limits.py").write_text(f"LIMIT = {limit}")
+        (tmp_path / limit / name).write_text(text)
+    labels = pd.DataFrame({"file": ["1/a.wav"], "start_s": [1], "end_s": [1.2]})
+    models = [f"{tmp_path / limit / name}:Quiet" for limit in "12"]
+    assert earmark.evaluate(tmp_path, labels, model=models, jobs=2)["threshold"].tolist() == [1, 2]

@@ -10,16 +10,14 @@ from pkgutil import iter_modules
 from earmark._support.resources import PACKAGE
 from earmark._support.sources import LIBRARIES, content, imported
 
-_INSTALLED = (sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"), str(PACKAGE))
+_PYTHON_AND_EARMARK = (sysconfig.get_path("stdlib"), str(PACKAGE))
 # The digest that each file had when it was last asked about.
 _digests: dict[Path, str] = {}
-# The folders that models have added to the end of Python's path.
-_added: list[str] = []
 
 
 def unload_if_edited(start: Path) -> bool:
     """If a file or any of the user's that it imports has changed, unload them all and return True."""
-    if LIBRARIES & set(start.parts):
+    if _is_installed(str(start)):
         return False
     importlib.invalidate_caches()
     digests = {file.resolve(): content(file) for file in imported(start, with_earmark=False)}
@@ -41,15 +39,18 @@ def look_beside(file: Path) -> None:
     """
     here = str(file.parent)
     neighbours = {module.name for module in iter_modules([here])}
-    others = [folder for folder in _added if folder != here]
+    libraries_end = 1 + max(at for at, folder in enumerate(sys.path) if _is_installed(folder))
+    others = [folder for folder in sys.path[libraries_end:] if folder != here]
     for name, place in _module_places().items():
         top = name.partition(".")[0]
         stems = (Path(folder, top) for folder in others if top in neighbours)
         if any(place == stem.with_suffix(".py") or place.is_relative_to(stem) for stem in stems):
             del sys.modules[name]
-    rest = [folder for folder in sys.path if folder not in _added]
-    _added[:] = others if here in rest else [here, *others]
-    sys.path[:] = [*rest, *_added]
+    sys.path[libraries_end:] = [here, *others]
+
+
+def _is_installed(path: str) -> bool:
+    return path.startswith(_PYTHON_AND_EARMARK) or any(name in path for name in LIBRARIES)
 
 
 def _is_edited(file: Path, digest: str) -> bool:
@@ -73,5 +74,5 @@ def _module_places() -> dict[str, Path]:
     return {
         name: Path(file)
         for name, file in files.items()
-        if isinstance(file, str) and name != "__main__" and not file.startswith(_INSTALLED)
+        if isinstance(file, str) and name != "__main__" and not _is_installed(file)
     }
