@@ -10,6 +10,7 @@ import pytest
 import soundfile
 from sounds import RATE, save, scene
 
+from earmark import cli
 from earmark.audio.encode import write_audio
 from earmark.cli import messages
 
@@ -27,7 +28,7 @@ def room_for(size):
 @pytest.mark.parametrize(
     ("arguments", "size"),
     [
-        ("detect a.wav -o out/e.txt", 50),  # room for the message, whose stream is a file here too
+        ("detect a.wav -o out/e.txt", 10),
         ("detect a.wav --curve out/c.csv", 1000),
         ("detect a.wav --curve out/c.zarr", 1000),
         ("detect a.wav --plot out/p.pdf", 1000),
@@ -43,7 +44,8 @@ def test_a_full_disk_is_named_and_spoils_nothing(earmark, tmp_path, monkeypatch,
     save(tmp_path / "a.wav", scene([3], 4))
     assert earmark(*arguments.split()).status == 0
     before, said = contents(), []
-    monkeypatch.setattr(messages, "say", said.append)  # pytest keeps the real streams in files
+    for module in (cli, messages):  # pytest keeps the real streams in files
+        monkeypatch.setattr(module, "say", said.append)
     with room_for(size):
         status = earmark(*arguments.split()).status
     [message] = said
