@@ -9,10 +9,10 @@ CACHE := XDG_CACHE_HOME="$(CURDIR)/.snakemake/cache"
 STUDY = $(CACHE) $(BIN)/earmark study . $(1) --profile $(PROFILE) --cores $(CORES) $(ARGS)
 # With folders of real recordings, `make accept` takes in their tables too.
 # Snakemake reads each name as YAML, and would strip its quotes but for the spaces around them.
-FOLDERS = $(if $(ESC10)$(LABELLED)$(PEOPLE),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ") \
-	$(if $(PEOPLE),people=" \"$$PEOPLE\" ")
+FOLDERS = $(if $(ESC10)$(LABELLED)$(PEOPLE)$(KINDS),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ") \
+	$(if $(PEOPLE),people=" \"$$PEOPLE\" ") $(if $(KINDS),kinds=" \"$$KINDS\" ")
 
-.PHONY: all paper verify accept train sweep real labelled people bench setup lint format docs browser npm test cluster clean
+.PHONY: all paper verify accept train sweep real labelled people kinds bench setup lint format docs browser npm test cluster clean
 
 all paper verify accept train: $(READY)
 	$(call STUDY,$@ $(FOLDERS))
@@ -31,6 +31,10 @@ labelled: $(READY)
 
 people: $(READY)
 	$(if $(PEOPLE),,$(error name the folder of another study's experiments, as in `make people PEOPLE=folder`))
+	$(call STUDY,$@ $(FOLDERS))
+
+kinds: $(READY)
+	$(if $(KINDS),,$(error name a folder of recordings whose sounds are all labelled, as in `make kinds KINDS=folder`))
 	$(call STUDY,$@ $(FOLDERS))
 
 bench: $(READY)

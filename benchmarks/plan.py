@@ -96,7 +96,13 @@ ROWS: dict[str, list[Stage | Race | Subject]] = {
     "start": [Race(_SHORT, Subject(f"`{_IMPORTS}`", "command", _IMPORTS, turns=5), 2, at_most=True)],
     "first": [_SHORT._replace(title="The first `detect` after installing", cores=2, turns=1, cold=True)],
     "survey": [
-        _earmark(f"`survey` of {FOLDER_FILES} files, two cores", "survey {}/folder -o .", FOLDER_S, cores=2)
+        _earmark(f"`survey` of {FOLDER_FILES} files, two cores", "survey {}/folder -o .", FOLDER_S, cores=2),
+        Race(
+            _call("`survey` of ten busy minutes", "survey_of_long", 600, turns=2),
+            _call("scikit-maad's regions and shape features", "maad_of_long", 600, environment="maad"),
+            2,
+        ),
+        _call("Grouping and ranking a million events", "ranking_of_long", 250_000, cold=True, target_s=120),
     ],
     "cochleagram": [Stage(_call("`cochleagram`", "cochleagram", turns=2), _NAPLIB, 35)],
     "paper": [Stage(_call("`paper` model", "paper", 600), _NAPLIB, 10, least_s=60), _detect_with("paper")],

@@ -6,6 +6,7 @@ Peers run this file in their own environments, so each function imports what it 
 import json
 import runpy
 import sys
+import tempfile
 import types
 import wave
 from functools import partial
@@ -74,6 +75,62 @@ def _file(folder, name, seconds):
 
 salience_of_long, salience_of_stereo = (partial(_salience_of, name) for name in ("long", "stereo"))
 librosa_of_long, librosa_of_stereo = (partial(_librosa_of, name) for name in ("long", "stereo"))
+
+
+def _minutes(folder, seconds):
+    """Return WAV files of a minute each, as a recorder leaves them."""
+    paths = [folder / f"minutes-{seconds}" / f"{start}.wav" for start in range(0, seconds, 60)]
+    paths[0].parent.mkdir(exist_ok=True)
+    with wave.open(str(folder / "long.wav")) as file:
+        for path in paths:
+            with wave.open(str(path), "wb") as part:
+                part.setparams(file.getparams())
+                part.writeframes(file.readframes(min(seconds, 60) * file.getframerate()))
+    return paths
+
+
+def survey_of_long(folder, seconds):
+    import earmark
+
+    paths = _minutes(folder, max(seconds, 10))
+    return lambda: earmark.survey(paths, tempfile.mkdtemp(dir=folder), jobs=1)
+
+
+def maad_of_long(folder, seconds):
+    """Regions by the double threshold, and shapes at the lowest resolution. It neither groups nor ranks."""
+    from maad import features, rois, sound, util
+
+    def described(path):
+        power, times, hz, _ = sound.spectrogram(*sound.load(str(path)), nperseg=1024, noverlap=512)
+        levels = util.power2dB(power, db_range=96) + 96
+        smooth = sound.smooth(sound.remove_background(levels)[0], std=1.2)
+        _, regions = rois.select_rois(rois.create_mask(smooth, bin_std=6, bin_per=0.5), min_roi=50)
+        if not len(regions):
+            return None
+        return features.shape_features(levels, "low", util.format_features(regions, times, hz))
+
+    paths = _minutes(folder, max(seconds, 10))
+    return lambda: [described(path) for path in paths]
+
+
+def ranking_of_long(folder, seconds):
+    """Four events a second, which are those of five real minutes over and over, with noise added."""
+    import pandas as pd
+
+    import earmark
+    from earmark.survey.ranking import ranked
+
+    out, generator = tempfile.mkdtemp(dir=folder), np.random.default_rng(0)
+    found = earmark.survey(_minutes(folder, min(10 * seconds, 300)), out, jobs=1)
+    copies, rows = np.divmod(np.arange(4 * seconds), len(found))
+    events = found[["peak_s", "score", "snr_db", "song_start_s"]].iloc[rows].reset_index(drop=True)
+    events = events.assign(
+        recording=10 * copies + found["file"].factorize()[0][rows], speed=1.0, rumble=False
+    )
+    descriptors = np.load(Path(out, "descriptors.npy")).astype(np.float16)[rows]
+    for part in np.array_split(descriptors, 100):
+        part += generator.normal(0, 0.02, part.shape).astype(np.float16)
+    return partial(ranked, events, descriptors, pd.DataFrame({"verdict": ""}, events.index))
 
 
 def stream(folder, seconds):

@@ -28,6 +28,7 @@ SCHEMAS = {name: own_source(name, "settings") for name in MODELS} | {
     "attention": "earmark.study.attention.settings:AttentionSettings",
     "labelled": "earmark.study.validation.settings:Folder",
     "people": "earmark.study.validation.settings:Folder",
+    "kinds": "earmark.study.validation.settings:Folder",
     "esc10": "earmark.study.validation.settings:Folder",
     "paradigms": "earmark.study.paradigms.settings:ParadigmSettings",
     "agreement": "earmark.study.agreement.settings:AgreementSection",

@@ -86,3 +86,54 @@ if STUDY.config.labelled:
             "../scripts/labelled.py"
 
     STUDY.report(rules.labelled)
+
+
+if STUDY.config.kinds:
+
+    rule kinds:
+        """Score a survey of each set in the folder `kinds`, where every sound is labelled with its kind."""
+        output:
+            "results/tables/kinds.csv",
+        log:
+            "results/logs/kinds.log",
+        benchmark:
+            "results/benchmarks/kinds.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=4000,
+            runtime=60,
+        params:
+            folder=STUDY.config.kinds,
+            files=lambda _: folder_digest(STUDY.config.kinds),
+            code=STUDY.model_code("kinds.py", training.MODEL),
+        script:
+            "../scripts/kinds.py"
+
+    STUDY.report(rules.kinds)
+
+
+if STUDY.config.labelled and STUDY.config.esc10:
+
+    rule rare_sounds:
+        """Hide sounds from `esc10` in the recordings of `labelled`, and count those that a survey ranks first."""
+        output:
+            "results/tables/rare_sounds.csv",
+        log:
+            "results/logs/rare_sounds.log",
+        benchmark:
+            "results/benchmarks/rare_sounds.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=2000,
+            runtime=30,
+        params:
+            sites=STUDY.config.labelled,
+            clips=STUDY.config.esc10,
+            files=lambda _: [folder_digest(STUDY.config.labelled), folder_digest(STUDY.config.esc10)],
+            code=STUDY.model_code("rare_sounds.py", training.MODEL),
+        script:
+            "../scripts/rare_sounds.py"
+
+    STUDY.report(rules.rare_sounds)

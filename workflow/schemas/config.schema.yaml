@@ -1193,6 +1193,7 @@ properties:
   attention: {$ref: '#/$defs/AttentionSettings'}
   labelled: {$ref: '#/$defs/Folder'}
   people: {$ref: '#/$defs/Folder'}
+  kinds: {$ref: '#/$defs/Folder'}
   esc10: {$ref: '#/$defs/Folder'}
   paradigms: {$ref: '#/$defs/ParadigmSettings'}
   agreement: {$ref: '#/$defs/AgreementSection'}

@@ -12,8 +12,8 @@ MOMENT_S = 2.5  # on each side of an event: true seconds, but as played for soun
 # How much an event's surroundings count beside its own sound, in its group and in what it stands for.
 GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
 APPEAL_POWER = 3.0  # appeal = (prominence x rarity) ** this
-HALF_PROMINENT = 0.5  # prominence levels off, so that among clear sounds rarity decides
-APPEAL_WEIGHT = 0.05  # beside the share of the survey that an event newly stands for
+HALF_PROMINENT = 0.4  # prominence levels off, so that among clear sounds rarity decides
+APPEAL_WEIGHT = 0.08  # beside the share of the survey that an event newly stands for
 MOST_COVER = 0.1  # that share levels off towards this, so that a rare sound can precede a common one
 LIKENESS_WIDTH = 0.7  # likeness = exp(-(distance / this) ** 2)
 CROWDING_POWER = 0.75  # an event that is like n others counts as n ** -0.75

@@ -27,7 +27,7 @@ def benchmark(folder: str | Path, specs: Mapping[str, ModelSpec], say: Say = pri
     """Return the figures of each model and PCEN on each set, and then their means over the sets."""
     pcen.require_librosa()
     folder = Path(folder).expanduser()
-    sets = _sets(folder)
+    sets = sets_of(folder)
     given = folder / ONE_TABLE if (folder / ONE_TABLE).is_file() else folder
     with warnings.catch_warnings(record=True, action="always", category=EarmarkWarning) as notes:
         labels = pair_labels([each for recordings in sets.values() for each in recordings], given)
@@ -57,7 +57,7 @@ def _figures(curves: Sequence[LabelledCurve]) -> dict[str, float]:
     return {"recordings": len(curves), **{name: scores[name] for name in _MEASURES}}
 
 
-def _sets(folder: Path) -> dict[str, list[Recording]]:
+def sets_of(folder: Path) -> dict[str, list[Recording]]:
     """Each subfolder is a set, and so are the recordings that lie loose in the folder."""
     if not folder.is_dir():
         raise EarmarkError(f"{folder}: there is no such folder of labelled recordings")
