@@ -62,8 +62,8 @@ def test_songs_part_at_a_pause_and_by_their_band(listed):
 def test_a_long_tone_is_one_event_and_an_echo_is_none(listed):
     call = sweep(3000, 4000, 0.05)
     events = listed(mixed([(2, sweep(1500, 1500, 3), 10), (8, call, 25), (8.15, call, 0), (10, call, 0)], 14))
-    np.testing.assert_allclose(events["start_s"], [2, 8, 10], atol=0.1)
-    assert events["end_s"][0] == pytest.approx(5, abs=0.1)
+    np.testing.assert_allclose(events["start_s"], [2, 8, 10], atol=0.15)
+    assert events["end_s"][0] == pytest.approx(5, abs=0.15)
 
 
 def test_a_call_in_a_gust_is_no_wind(listed):

@@ -26,6 +26,7 @@ WINDOW_S, STEP_S, SMOOTHING_S = 0.0116, 0.004, 0.008
 BACKGROUND, LOW = 0.35, 0.1
 # A band's ceiling lies over its background by these multiples of the spread of steady noise, and of any more.
 STEADY_SPREADS, EXTRA_SPREADS = 3.0, 2.0
+MOST_EXTRA_DB = 2.5  # a wider spread is a fade or a chorus, and must not hide clear sounds
 # Most noise that comes and goes is low, so under this frequency the ceiling rises by this much an octave.
 RESTLESS_HZ, RESTLESS_DB = 800, 4.0
 WIND_HZ, WIND_MARGIN = 250, 5.0
@@ -123,7 +124,7 @@ def _ceilings(power: np.ndarray, missing: np.ndarray, speed: float) -> np.ndarra
         ordered[:, (np.array([LOW, BACKGROUND]) * ordered.shape[1]).astype(int)].T, least
     )
     spread_db = 10 * np.log10(background / low) / _LOW_TO_BACKGROUND
-    extra_db = np.maximum(spread_db @ blurring(3) - _STEADY_DB, 0)
+    extra_db = np.clip(spread_db @ blurring(3) - _STEADY_DB, 0, MOST_EXTRA_DB)
     margin_db = STEADY_SPREADS * _STEADY_DB + EXTRA_SPREADS * extra_db
     margin_db += RESTLESS_DB * np.log2(np.hypot(1, RESTLESS_HZ / EDGES_HZ[1:]))
     # A lossy codec fills its highest bands only now and then, about level with those beneath.

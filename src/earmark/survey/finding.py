@@ -27,6 +27,7 @@ from earmark.survey.columns import Columns, joined
 
 # Levels are those of the clearest band, in dB over its ceiling.
 THRESHOLD_DB = 4.0
+SLOWED_THRESHOLD_DB = 6.0  # a second of ultrasound has many more frames in which noise may peak
 NOTES = Notes(floor=0.1, depth=11.0, dip=7.5)
 LEAST_AREA_DB_S = 0.1  # as heard: a faint sound must last, since noise has brief peaks
 # An echo is faint, and lies well under a sound before it, which fades at this rate in true time.
@@ -73,8 +74,9 @@ class Finder:
         self._inside = slice(inside[0], inside[-1] + 1)
         self._rival = (self._true_hz > rival_hz[0]) & (self._true_hz < rival_hz[1])
         self._rival[self._inside] = False
+        threshold_db = SLOWED_THRESHOLD_DB if heard.speed < 1 else THRESHOLD_DB
         # In frames, which are exact at any speed.
-        self._picker = EventPicker(EventCriteria(min_gap_s=_GAP_FRAMES), [""], 1, THRESHOLD_DB, notes=NOTES)
+        self._picker = EventPicker(EventCriteria(min_gap_s=_GAP_FRAMES), [""], 1, threshold_db, notes=NOTES)
         self._held = Piece(*np.empty((3, 0, channels, BANDS), np.float32))
         self._levels_db = np.empty((0, channels), np.float32)
         self._first = 0  # of the held frames

@@ -5,7 +5,7 @@ import numpy as np
 from earmark.survey.columns import Columns
 
 # As played.
-LONGEST_PAUSE_S, LONGEST_SONG_S = 0.5, 6.0
+LONGEST_PAUSE_S, LONGEST_SONG_S = 0.75, 6.0
 _NEAR = 1.2  # the bands of a song's notes overlap, or come within this ratio
 
 
