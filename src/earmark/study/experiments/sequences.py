@@ -34,7 +34,7 @@ def pip(hz: float, duration_s: float) -> np.ndarray:
 def note(midi: float, duration_s: float, slope: float = 1, decay: float = 1) -> np.ndarray:
     """A struck string. Partial h starts at 1 / h ** `slope`, and fades at the rate `decay` (3 + h) / 2."""
     hz, times = 440 * 2 ** ((midi - 69) / 12), _times(duration_s)
-    h = np.arange(1, min(_PARTIALS, _HIGHEST_HZ // hz) + 1)[:, None]
+    h = np.arange(1.0, min(_PARTIALS, _HIGHEST_HZ // hz) + 1)[:, None]
     partials = h**-slope * np.exp(-decay * (3 + h) / 2 * times) * np.sin(2 * np.pi * hz * h * times)
     return _faded(0.05 * partials.sum(axis=0), 0.03)
 
