@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import soundfile
+from scipy.stats import zscore
 
 from earmark.study.experiments.sequences import RATE, note, sequence
 
@@ -31,7 +32,7 @@ TONES_RATE, SETTLING_TONES = 44_100, 32
 
 
 def chords(data: Path, folder: Path) -> None:
-    """A chord a second. The sixth is rated."""
+    """A chord a second. The sixth is rated, and each listener's ratings are standardised."""
     trials = pd.read_csv(data / "chord_sequences.csv")
     trials["file"] = trials["sequence"].astype(str) + ".flac"
     for number, text, file in trials.itertuples(index=False):
@@ -39,6 +40,7 @@ def chords(data: Path, folder: Path) -> None:
         soundfile.write(folder / file, sequence(sounds, 0.5 + np.arange(len(sounds)), [number]), RATE)
     trials[["file", "sequence"]].assign(start_s=5.45, end_s=6.4).to_csv(folder / "trials.csv", index=False)
     ratings = pd.read_csv(data / "chord_ratings.csv")
+    ratings["rating"] = ratings.groupby("listener")["rating"].transform(zscore)
     ratings.to_csv(folder / "answers.csv", index=False)
 
 

@@ -6,11 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
+from sounds import save, scene
 
 from earmark.errors import EarmarkError
+from earmark.models.spec import ModelSpec
 from earmark.study.experiments.registry import experiments
 from earmark.study.listening.answers import load_answers, study_answers
 from earmark.study.listening.keeping import kept_copy
+from earmark.study.stages.features import trial_features
+from earmark.study.stages.scores import score_trials
+from earmark.study.stages.weight_fit import WeightFit
 
 
 def r(one, other):
@@ -36,6 +41,20 @@ def test_any_number_is_set_against_the_readout(lab, column, sign, settings):
     readout = levels.mean(axis=1) if "readout" in settings else levels.max(axis=1)
     assert (row.r, row.listeners, row["items"]) == (r(sign * readout, given.mean(axis=0)), 3, 20)
     assert row.ci_low < row.r < row.ci_high and row.share == row.r / row.ceiling
+
+
+def test_a_fitted_models_stages_give_the_same_readouts_as_its_curve(lab):
+    for number in range(4):
+        save(lab.folder / f"{number}.wav", scene([3] * (number % 2), 4 + number / 3, seed=number))
+    config = lab.config({"file": [f"{number}.wav" for number in range(4)], "is_test": [0, 1] * 2}, {})
+    trials, spec = experiments(config)["lab"].trials(config), ModelSpec.of("paper", config)
+    fit = WeightFit.of_features(spec, trial_features(trials, [spec.settings.features]))
+    staged, heard = (
+        fit.peaks(spec.weights.arrays["interaction"]),
+        score_trials(trials, spec, {("", ""): spec.weights}),
+    )
+    assert heard["mean_score"].max() > 0
+    np.testing.assert_allclose(*(each[["score", "mean_score"]] for each in (staged, heard)), rtol=0.01)
 
 
 def test_one_listeners_repeats_all_count_and_give_a_ceiling(lab):

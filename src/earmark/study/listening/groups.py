@@ -25,11 +25,10 @@ class Group:
 
     @cached_property
     def trial_scores(self) -> dict[tuple[str, str], pd.Series]:
-        """By model and weights, indexed like the panel's trials. Empty unless a trial is one clip."""
+        """By model and weights, indexed like the panel's trials. A pair's is that of its higher clip."""
         return {
-            key: self.panel.trials["trial"].map(scores.set_index("trial")["score"])
+            key: self.panel.trials["trial"].map(scores.groupby("trial")["score"].max())
             for key, scores in self.scores.groupby(["model", "weights"], sort=False)
-            if self.panel.experiment.clips == 1
         }
 
     @cached_property

@@ -106,7 +106,7 @@ def _simulate(
 
 def _power(group: Group, effects: pd.DataFrame, listening: ListeningSettings) -> pd.DataFrame:
     # A small group's F is too large on average, by this factor.
-    effects = effects.assign(F=effects["F"] * (1 - 2 / effects["df_error"])).dropna(subset="F")
+    effects = effects.assign(F=effects["F"] * (1 - 2 / effects["df_error"]))
     sizes = range(2, listening.simulated.most_listeners + 1)
     return group.marked(power(effects, sizes, group.alpha).assign(alpha=group.alpha))
 
