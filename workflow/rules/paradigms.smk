@@ -41,7 +41,7 @@ if STUDY.builtin:
             table="results/tables/paradigms.csv",
             points="results/figures/paradigms.csv",
             png=report("results/figures/paradigms.png", caption="../report/figure.rst", category="Validation"),
-            pdf="results/figures/paradigms.pdf",
+            drawings=multiext("results/figures/paradigms", ".pdf", ".svg"),
         log:
             "results/logs/paradigms_summary.log",
         benchmark:

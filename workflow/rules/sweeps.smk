@@ -41,7 +41,7 @@ if STUDY.sweep:
             sweeping.inputs,
         output:
             **{name: f"{sweep_folder}/{name}.csv" for name in ("metrics", "spread", "conclusions", "winner")},
-            plots=[f"{sweep_folder}/plot.png", f"{sweep_folder}/plot.pdf"],
+            plots=[f"{sweep_folder}/plot.{kind}" for kind in ("png", "pdf", "svg")],
             best=f"{sweep_folder}/best.yaml",
         log:
             f"results/logs/sweep_{STUDY.sweep_file.stem}.log",

@@ -17,5 +17,5 @@ points = figure_data(responses, metrics)
 write_csv(points, snakemake.output.points)
 with style():
     figure = paradigms(points)
-    for path in (snakemake.output.png, snakemake.output.pdf):
+    for path in (snakemake.output.png, *snakemake.output.drawings):
         save_figure(figure, path)

@@ -71,7 +71,7 @@ def number(value: float, style: str = ".3g") -> str:
 
 
 def interval(value: float, low: float, high: float, style: str = ".2f") -> str:
-    bounds = "" if pd.isna(low) else f" ({number(low, style)}\xa0to\xa0{number(high, style)})"
+    bounds = f" ({number(low, style)}\xa0to\xa0{number(high, style)})" if low < high else ""
     return number(value, style) + bounds
 
 
