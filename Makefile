@@ -12,9 +12,9 @@ STUDY = $(CACHE) $(BIN)/earmark study . $(1) --profile $(PROFILE) --cores $(CORE
 FOLDERS = $(if $(ESC10)$(LABELLED)$(PEOPLE)$(KINDS),--config) $(if $(ESC10),esc10=" \"$$ESC10\" ") $(if $(LABELLED),labelled=" \"$$LABELLED\" ") \
 	$(if $(PEOPLE),people=" \"$$PEOPLE\" ") $(if $(KINDS),kinds=" \"$$KINDS\" ")
 
-.PHONY: all paper verify accept train sweep real labelled people kinds bench setup lint format docs browser npm test cluster clean
+.PHONY: all paper verify accept sweep real labelled people kinds bench setup lint format docs browser npm test cluster clean
 
-all paper verify accept train: $(READY)
+all paper verify accept: $(READY)
 	$(call STUDY,$@ $(FOLDERS))
 
 sweep: $(READY)

@@ -1,33 +1,41 @@
-# The adaptive model is ours, so none of these comes from a paper. docs/adaptive.md explains them.
+# The adaptive model is ours, so none of these comes from a paper. docs/adaptive.md has each one's equation.
 adaptive:
-  background: # the shipped weights were trained with these
-    memory_s: 6.4 # how far back the background reaches
-    lag_s: 0.32 # the latest sound is left out of it
-    range_db: 35 # a band this far below the average band is inaudible
-  # salience = presence + max(novelty, deviance, call)
-  presence: 9 # the most that a sound scores just for being heard; keep it under the threshold
-  call: 40 # the most that a voice scores for starting after a pause
-  deviance_gain: 6 # for each nat of surprise in a regular sequence
-  # novelty = build-up x certainty x (base_db + certainty^2 x size) / (1 + strength x hearings)
-  build_up_s: 0.3
-  certain_odds: 4.5 # the log-odds at which certainty reaches 1
-  base_db: 20
+  background:
+    memory_s: 8 # in this time a band's ceiling fades towards the sound, to 1/e
+    recent_s: 0.25 # the same for the ceiling over which a sound rises
+    lag_s: 0.26 # the latest sound is left out of both
+    spread: 0.5 # how much more a band must exceed its ceiling if its range is wide
+    inhibition: 1.1 # the part of a change in the bands around that is taken from each
+    brevity: 0.4 # how much less a sound counts if it is over within 60 ms
+  onsets:
+    threshold: 0.08 # the least flux that starts a sound
+    over_flicker: 3 # and so many times the usual flux are added to that
+  memory:
+    sounds: 12 # after so many more, a sound has a quarter of its weight
+    context: 3 # how much more a sound weighs if it followed what has just been heard
+    depth: 0.5 # how much the sounds before that one count in this
+    unheard: 0.02 # the probability of a sound that is like none before
+    # The difference in each part of a description at which two sounds are a quarter alike.
+    spectrum: 0.25
+    shape: 0.3
+    level_db: 5
+    centre: 0.25
+    interval: 0.6
   habituation:
-    memory_s: 240 # in this time an earlier hearing fades to 1/e
-    strength: 0.5
+    memory_s: 240 # in this time an earlier sound fades to 1/e
+    spectrum: 0.4 # a sound that differs by this much counts as a sixteenth of a hearing
+    strength: 0.4
+  # salience = presence + max(novelty, deviance)
+  presence: 4 # the most that a sound scores just for being heard; keep it under the threshold
+  novelty_gain: 24 # for each unit of excess over the ceiling
+  gap_gain: 2.7 # for each dB by which the whole level falls out of its range
+  deviance_gain: 21 # for each nat of surprise
+  clear_rise: 3.5 # from this rise on, a sound's surprise counts among irregular sounds too
+  regular_surprise: 1.7 # sounds are regular if their usual surprise is under this
+  build_up_s: 1
+  warm_up_s: 0 # the salience is 0 for this long at the start
   threshold: 12
   every_sound: false # true makes the curve the level over the background, in dB, to list every distinct sound
   every_sound_db: 5 # the threshold then
-  warm_up_s: 0 # the salience is 0 for this long at the start
-  training: # read only by `make train`
-    seed: 1
-    scenes: 10000 # for the event network
-    voice_scenes: 2500 # for the voice network
-    stimulus_seeds: [11] # the experiments' trials are added once for each; never a seed of the study
-    hidden: [64, 32] # units in the event network's two hidden layers
-    voice_hidden: [32, 16]
-    rounds: 10 # of choosing the hardest steps and learning from them
-    penalty: 0.04 # on the squared weights
-    jitter: 0.2 # noise on the measures, in their standard deviations
   checks:
     noise_s: 600 # of each steady noise in the report

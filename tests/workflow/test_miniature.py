@@ -130,13 +130,6 @@ def test_a_failing_model_is_named_on_the_console_and_in_its_log(project):
     assert "0 or more" in (project.folder / "failing/results/logs/score_peak_published_beeps.log").read_text()
 
 
-def test_new_training_settings_are_trained_and_a_training_seed_is_refused(project):
-    (project.folder / "training.yaml").write_text("{grid: {adaptive.training.seed: [77]}}")
-    assert "train_weights" in project.jobs("sweep", "--dry-run", "--config", "sweep=training.yaml")
-    seeds = ("adaptive={training: {stimulus_seeds: [5]}}", "stimuli={seed: {evaluation: 5}}")
-    assert "trained on that seed" in project.run("--dry-run", "--config", *seeds, fails=True)
-
-
 def test_a_copy_that_imports_the_original_is_refused(project):
     command = [sys.executable, "-m", "snakemake", "verify", "--dry-run"]
     done = subprocess.run(command, cwd=project.folder, capture_output=True, text=True)

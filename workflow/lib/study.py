@@ -24,7 +24,6 @@ from earmark.study.experiments.registry import EVALUATION, PUBLISHED, experiment
 from earmark.study.experiments.studies import PEOPLE
 from earmark.study.experiments.trial_table import read_trial_table
 from earmark.study.sweeps.points import Sweep
-from earmark.study.training import weights as training
 
 TRIAL_SET = ("trials", "experiment")
 REFERENCE = PROJECT / "config" / "reference"
@@ -53,13 +52,12 @@ class Study:
     def __init__(self, changes: Values) -> None:
         changes = dict(changes)
         given = [*map(read_yaml, changes.pop("configfiles", ())), changes]
-        requests = {key: each.pop(key) for each in given for key in ("sweep", "retrain") if key in each}
+        sweeps = [each.pop("sweep") for each in given if "sweep" in each]
         self.config = load_config(PROJECT / "config" / "config.yaml", *given)
-        self.sweep_file = Path(requests["sweep"]) if "sweep" in requests else None
+        self.sweep_file = Path(sweeps[-1]) if sweeps else None
         self.sweep = self.sweep_file and validated(Sweep, read_yaml(self.sweep_file), str(self.sweep_file))
         points = [load_config(self.config, changes) for changes in self.sweep.changes()] if self.sweep else []
         self.plan = Plan(self.config.values(), [point.values() for point in points])
-        self._retrain = str(requests.get("retrain")).lower() == "true"
 
         self.builtin = self.config.builtin_experiments
         self.experiments = experiments(self.config)
@@ -73,7 +71,6 @@ class Study:
             name for name, spec in self.specs.items() if not spec.source.startswith("earmark.")
         ]
         for config in (self.config, *points):
-            training.check_seeds(config)
             if self.builtin and config.stimuli.bank:
                 Bank(config.stimuli.bank)
             for name in self.users_models:
@@ -86,7 +83,6 @@ class Study:
             "experiments.{experiment}",
         )
         self.stimuli = self.plan.stage(*own_keys, per=TRIAL_SET)
-        self.training = self.plan.stage(*training.TRAINED_ON)
         self.fitting = Fitting(self)
         self.scores = {name: self.fitting.stage(name) or self._scoring(name) for name in self.models}
         self.measured = {
@@ -151,7 +147,6 @@ class Study:
         """Digest a script, some models' code, and the `weights` that they come with."""
         sources = [(installed() | self.config.models)[model] for model in models]
         shipped = [weights_beside(file_of(source)) for source in sources]
-        unseen = training.shipped_files().values() if training.MODEL in models else ()
         theirs = [
             file_of(source)
             for model, source in zip(models, sources, strict=True)
@@ -159,14 +154,12 @@ class Study:
         ]
         # An upgrade of what a user's model imports reruns it, so that the report's versions are true.
         packages = str(libraries(*theirs)) if theirs else ""
-        return code(script, *sources) + packages + (content(*shipped, *unseen) if weights else "")
+        return code(script, *sources) + packages + (content(*shipped) if weights else "")
 
     def weights(self, *models: str, values: Values | None = None) -> dict[str, str]:
         """The weights that the study makes for some models, as a rule's inputs by the model's name."""
         values = values or self.plan.study
         made = {model: self.fitting.weights(model, values) for model in models}
-        if training.MODEL in made and self.trains(values):
-            made[training.MODEL] = self.training.files(values, f"weights/{training.MODEL}.json")
         return {f"weights_{model}": path for model, path in made.items() if path}
 
     def weights_at(self, model: str, stage: Stage | None = None) -> Callable[[Wildcards], dict[str, str]]:
@@ -176,16 +169,6 @@ class Study:
     def settings_at(self, model: str) -> Callable[[Wildcards], Values]:
         """`model_settings`, for the config behind a job of the model's scores."""
         return lambda wildcards: self.model_settings(model, values=self.scores[model].config(wildcards))
-
-    def trains(self, values: Values) -> bool:
-        return self._retrain or training.needs_training(load_config(picked(values, *training.TRAINED_ON)))
-
-    def shipped(self) -> dict[str, str]:
-        """Where each file of weights that this study makes is shipped."""
-        trained = training.shipped_files() if self.trains(self.plan.study) else {}
-        return self.fitting.shipped() | {
-            f"results/weights/{name}": str(path) for name, path in trained.items()
-        }
 
     def guarded(self, _: Wildcards) -> list[str]:
         paths = (

@@ -134,4 +134,4 @@ for name in [name for name, each in STUDY.experiments.items() if each.keyed and 
 rule paper:
     """The salience models' metrics alone, on the published trials."""
     input:
-        expand("results/metrics/{model}.csv", model=[name for name in STUDY.models if name != training.MODEL]),
+        expand("results/metrics/{model}.csv", model=[name for name in STUDY.models if name != DEFAULT_MODEL]),

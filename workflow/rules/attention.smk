@@ -38,7 +38,6 @@ if STUDY.builtin:
 
     rule attention_summary:
         input:
-            **STUDY.weights(training.MODEL),
             outcomes=expand("results/attention/{suite}_outcomes.csv", suite=attention_suites),
         output:
             expand(
@@ -66,9 +65,9 @@ if STUDY.builtin:
             mem_mb=800,
             runtime=5,
         params:
-            config=STUDY.settings("attention", training.MODEL),
-            model=training.MODEL,
-            code=STUDY.model_code("attention_summary.py", training.MODEL),
+            config=STUDY.settings("attention", DEFAULT_MODEL),
+            model=DEFAULT_MODEL,
+            code=STUDY.model_code("attention_summary.py", DEFAULT_MODEL),
         script:
             "../scripts/attention_summary.py"
 

@@ -10,7 +10,7 @@ from earmark._support.resources import PACKAGE, PROJECT
 from earmark._support.sources import content
 from earmark.study import folder as results_folder
 from earmark.study.experiments.registry import BUILTIN, EVALUATION, POOLED, PUBLISHED
-from earmark.study.training import weights as training
+from earmark.registry import DEFAULT_MODEL
 from earmark._support.yaml_files import read_yaml
 
 STUDY = load_study(Path(workflow.basedir), config)

@@ -3,8 +3,6 @@ from sources import folder_digest
 if STUDY.builtin:
 
     rule probes:
-        input:
-            **STUDY.weights(training.MODEL),
         output:
             "results/figures/adaptive_behaviour.csv",
             "results/tables/adaptive_behaviour.csv",
@@ -18,9 +16,9 @@ if STUDY.builtin:
             mem_mb=1500,
             runtime=5,
         params:
-            model=training.MODEL,
-            config=STUDY.model_settings(training.MODEL),
-            code=STUDY.model_code("probes.py", training.MODEL),
+            model=DEFAULT_MODEL,
+            config=STUDY.model_settings(DEFAULT_MODEL),
+            code=STUDY.model_code("probes.py", DEFAULT_MODEL),
         script:
             "../scripts/probes.py"
 
@@ -106,7 +104,7 @@ if STUDY.config.kinds:
         params:
             folder=STUDY.config.kinds,
             files=lambda _: folder_digest(STUDY.config.kinds),
-            code=STUDY.model_code("kinds.py", training.MODEL),
+            code=STUDY.model_code("kinds.py", DEFAULT_MODEL),
         script:
             "../scripts/kinds.py"
 
@@ -132,7 +130,7 @@ if STUDY.config.labelled and STUDY.config.esc10:
             sites=STUDY.config.labelled,
             clips=STUDY.config.esc10,
             files=lambda _: [folder_digest(STUDY.config.labelled), folder_digest(STUDY.config.esc10)],
-            code=STUDY.model_code("rare_sounds.py", training.MODEL),
+            code=STUDY.model_code("rare_sounds.py", DEFAULT_MODEL),
         script:
             "../scripts/rare_sounds.py"
 

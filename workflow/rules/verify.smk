@@ -1,7 +1,7 @@
 rule verify:
     input:
         metrics=STUDY.guarded,
-        weights=list(STUDY.shipped()),
+        weights=list(STUDY.fitting.shipped()),
     log:
         "results/logs/verify.log",
     localrule: True
@@ -9,7 +9,7 @@ rule verify:
         ENVIRONMENT
     params:
         reference=str(REFERENCE),
-        shipped=STUDY.shipped(),
+        shipped=STUDY.fitting.shipped(),
         builtin=STUDY.builtin,
     script:
         "../scripts/verify.py"
@@ -18,7 +18,7 @@ rule verify:
 rule accept:
     input:
         metrics=STUDY.guarded,
-        weights=list(STUDY.shipped()),
+        weights=list(STUDY.fitting.shipped()),
         tables=STUDY.outputs("results/tables/*.csv"),
     log:
         "results/logs/accept.log",
@@ -27,7 +27,7 @@ rule accept:
         ENVIRONMENT
     params:
         reference=str(REFERENCE),
-        shipped=STUDY.shipped(),
+        shipped=STUDY.fitting.shipped(),
         builtin=STUDY.builtin,
     script:
         "../scripts/accept.py"

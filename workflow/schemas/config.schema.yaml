@@ -6,18 +6,20 @@ $defs:
     additionalProperties: false
     properties:
       background: {$ref: '#/$defs/BackgroundSettings'}
+      onsets: {$ref: '#/$defs/OnsetSettings'}
+      memory: {$ref: '#/$defs/MemorySettings'}
       habituation: {$ref: '#/$defs/HabituationSettings'}
-      warm_up_s: {maximum: 10, minimum: 0, type: number}
-      build_up_s: {maximum: 10, minimum: 0, type: number}
-      certain_odds: {maximum: 100, minimum: 0.1, type: number}
-      base_db: {maximum: 1000, minimum: 0, type: number}
       presence: {maximum: 1000, minimum: 0, type: number}
-      call: {maximum: 1000, minimum: 0, type: number}
+      novelty_gain: {maximum: 1000, minimum: 0, type: number}
+      gap_gain: {maximum: 1000, minimum: 0, type: number}
       deviance_gain: {maximum: 1000, minimum: 0, type: number}
+      clear_rise: {maximum: 1000000.0, minimum: 0.01, type: number}
+      regular_surprise: {maximum: 100, minimum: 0.001, type: number}
+      build_up_s: {maximum: 10, minimum: 0, type: number}
+      warm_up_s: {maximum: 10, minimum: 0, type: number}
       threshold: {exclusiveMinimum: 0, maximum: 10000, type: number}
       every_sound: {type: boolean}
       every_sound_db: {exclusiveMinimum: 0, maximum: 200, type: number}
-      training: {$ref: '#/$defs/TrainingSettings'}
       checks: {$ref: '#/$defs/CheckSettings'}
     type: object
   AgreementSection:
@@ -102,9 +104,12 @@ $defs:
   BackgroundSettings:
     additionalProperties: false
     properties:
-      memory_s: {maximum: 30, minimum: 2, type: number}
-      lag_s: {maximum: 0.6, minimum: 0.08, type: number}
-      range_db: {maximum: 80, minimum: 10, type: number}
+      memory_s: {maximum: 60, minimum: 0.1, type: number}
+      recent_s: {maximum: 60, minimum: 0.01, type: number}
+      lag_s: {maximum: 1, minimum: 0.08, type: number}
+      spread: {maximum: 100, minimum: 0, type: number}
+      inhibition: {maximum: 2, minimum: 0, type: number}
+      brevity: {maximum: 1, minimum: 0, type: number}
     type: object
   BandwidthSettings:
     additionalProperties: false
@@ -310,6 +315,7 @@ $defs:
     additionalProperties: false
     properties:
       memory_s: {maximum: 3600, minimum: 1, type: number}
+      spectrum: {maximum: 1000000.0, minimum: 0.001, type: number}
       strength: {maximum: 10, minimum: 0, type: number}
     type: object
   InteractionSettings:
@@ -497,6 +503,19 @@ $defs:
       semitones: {maximum: 12, minimum: -12, type: integer}
       slope: {maximum: 10, minimum: 0.5, type: number}
       decay: {maximum: 10, minimum: 0, type: number}
+    type: object
+  MemorySettings:
+    additionalProperties: false
+    properties:
+      sounds: {maximum: 1000, minimum: 0.1, type: number}
+      context: {maximum: 1000, minimum: 0, type: number}
+      depth: {maximum: 1, minimum: 0, type: number}
+      unheard: {maximum: 1, minimum: 1.0e-06, type: number}
+      spectrum: {maximum: 1000000.0, minimum: 0.001, type: number}
+      shape: {maximum: 1000000.0, minimum: 0.001, type: number}
+      level_db: {maximum: 1000000.0, minimum: 0.001, type: number}
+      centre: {maximum: 1000000.0, minimum: 0.001, type: number}
+      interval: {maximum: 1000000.0, minimum: 0.001, type: number}
     type: object
   ModelSources:
     additionalProperties:
@@ -725,6 +744,12 @@ $defs:
         - {maximum: 0.3, minimum: 0.05, type: number}
         - {maximum: 0.3, minimum: 0.05, type: number}
         type: array
+    type: object
+  OnsetSettings:
+    additionalProperties: false
+    properties:
+      threshold: {exclusiveMinimum: 0, maximum: 1, type: number}
+      over_flicker: {maximum: 100, minimum: 0, type: number}
     type: object
   OscillatorSettings:
     additionalProperties: false
@@ -1151,33 +1176,6 @@ $defs:
     properties:
       amplitude: {exclusiveMinimum: 0, maximum: 1000, type: number}
       ramp_s: {maximum: 0.02, minimum: 0, type: number}
-    type: object
-  TrainingSettings:
-    additionalProperties: false
-    properties:
-      seed: {exclusiveMaximum: 4294967296, minimum: 0, type: integer}
-      scenes: {maximum: 200000, minimum: 1, type: integer}
-      voice_scenes: {maximum: 200000, minimum: 1, type: integer}
-      stimulus_seeds:
-        items: {exclusiveMaximum: 4294967296, minimum: 0, type: integer}
-        type: array
-      hidden:
-        maxItems: 2
-        minItems: 2
-        prefixItems:
-        - {maximum: 1024, minimum: 1, type: integer}
-        - {maximum: 1024, minimum: 1, type: integer}
-        type: array
-      voice_hidden:
-        maxItems: 2
-        minItems: 2
-        prefixItems:
-        - {maximum: 1024, minimum: 1, type: integer}
-        - {maximum: 1024, minimum: 1, type: integer}
-        type: array
-      rounds: {maximum: 200, minimum: 1, type: integer}
-      penalty: {maximum: 100, minimum: 0, type: number}
-      jitter: {maximum: 10, minimum: 0, type: number}
     type: object
 properties:
   adaptive: {$ref: '#/$defs/AdaptiveSettings'}

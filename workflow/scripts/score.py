@@ -1,7 +1,5 @@
 from joblog import snakemake
 
-from pathlib import Path
-
 from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.models.spec import ModelSpec
@@ -13,5 +11,5 @@ files, model = snakemake.input, snakemake.params.model
 config = load_config(snakemake.params.config)
 spec = ModelSpec.of(model, config, files.get(f"weights_{model}"))
 for folder, path in zip(files.stimuli, snakemake.output, strict=True):
-    sets = weight_sets(spec, Path(folder).name, config, files.get(f"weights_{model}"))
+    sets = weight_sets(spec)
     write_csv(score_trials(load_trials(folder), spec, sets), path)

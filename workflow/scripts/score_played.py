@@ -16,7 +16,7 @@ from earmark.study.stages.weight_sets import weight_sets
 files, model, experiment = snakemake.input, snakemake.wildcards.model, snakemake.wildcards.experiment
 config, made = load_config(snakemake.params.config), files.get(f"weights_{model}")
 spec = ModelSpec.of(model, config, made)
-sets = weight_sets(spec, experiment, config, made)
+sets = weight_sets(spec)
 for fits in map(read_result, files.fits):
     own = fitted_arrays(fits[fits["experiment"] == experiment], "per_experiment")
     sets["per_experiment", "all"] = Weights(model, own)

@@ -97,6 +97,8 @@ class Model(ABC):
     features: ClassVar[tuple[str, ...]] = ("salience",)
     #: The rate in Hz to which the sound is resampled. With 0 it comes as it is, and this is set to its rate.
     rate: int = 16_000
+    #: Whether `push` takes all channels at once, as `(samples, channels)`, and without their DC offset.
+    joins_channels: bool = False
     #: The highest frequency that the model hears, if that is less than its rate allows.
     highest_hz: float = math.inf
     #: The time from one frame to the next.

@@ -59,6 +59,7 @@ class CheckedModel(Model):
                     raise EarmarkError(f"its {fact} must be from {low:g} to {high:g}, not {value!r}")
                 setattr(self, fact, value)
             self.threshold, self.every_sound = float(model.threshold), bool(model.every_sound)
+            self.joins_channels = bool(model.joins_channels)
             self.__dict__["features"] = tuple(map(str, model.features))
 
     def push(self, block: np.ndarray) -> Frames:

@@ -46,8 +46,9 @@ class Runner:
         self.audio, self.passband = audio, passband or Passband(0, rate / 2)
         self.duration_s: float | None = None  # known once it has finished
         self._skip_s, self._evidence = skip_s, evidence
-        self._models = [make_model() for _ in range(channels + (channels > 1))]
-        model = self._models[0]
+        model = make_model()
+        apart = channels > 1 and not model.joins_channels
+        self._models = [model, *(make_model() for _ in range(channels * apart))]
         self._full_scale = FullScale()
         self._excerpt = None
         if passband or skip_s:
@@ -58,14 +59,16 @@ class Runner:
         self._gap_filler = GapFiller(self._splicer.seams, rate, model)
         # Among every sound, the filter's own start would be listed too.
         settled = model.every_sound
-        self._conditioner = Conditioner(rate, model.rate, channels, settled=settled) if model.rate else None
+        self._conditioner = None
+        if model.rate or model.joins_channels:
+            self._conditioner = Conditioner(rate, model.rate or rate, channels, settled=settled)
         for each in self._models if not model.rate else ():
             each.rate = rate  # type: ignore[assignment]
         self._ultrasound = None
         if point_above and not passband:
             self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
         self._balance = None
-        if channels > 1:
+        if apart:
             self._balance = Balance(model.rate, channels)
             self._selector = ChannelSelector(channels, model.step_s, self._balance.step_s)
         self.model = self._excerpt.in_true_time(model) if self._excerpt else model
@@ -135,12 +138,14 @@ class Runner:
         return self._excerpt.restore(frames) if self._excerpt else frames
 
     def _modelled(self, sound: np.ndarray, *, last: bool) -> Frames:
-        """The model runs on the sum of the channels, and on each in case it has a sound of its own."""
+        """A model of one channel runs on their sum, and on each in case it has a sound of its own."""
         if self._conditioner:
             rows = self._conditioner.push(sound, last=last).T
         else:
             rows = np.array(sound.T, np.float32, order="C")
-        inputs = [self._balance.summed(rows), *rows] if self._balance else [rows[0]]
+        inputs = [rows.T if self._models[0].joins_channels else rows[0]]
+        if self._balance:
+            inputs = [self._balance.summed(rows), *rows]
         verdicts = self._balance.push(rows) if self._balance else None
         outputs = []
         for model, samples in zip(self._models, inputs, strict=True):

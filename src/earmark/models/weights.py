@@ -11,7 +11,7 @@ import numpy as np
 from earmark._support.outputs import output
 from earmark.errors import EarmarkError
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Arrays = dict[str, np.ndarray]
 

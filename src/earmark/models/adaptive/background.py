@@ -1,243 +1,265 @@
-"""What the last few seconds lead a listener to expect, band by band."""
+"""The background, which is the range in which each band has lately moved, and how far a frame leaves it."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from earmark._support.kernel import kernel
-from earmark._support.memory import aligned
-from earmark.models.adaptive.opening import LEAD_IN_STEPS, OPENING_STEPS
+from earmark._support.kernel import inner, kernel
+from earmark.models.adaptive import evidence as column
+from earmark.models.adaptive.evidence import AHEAD, PAST, REGIONS
 from earmark.models.adaptive.settings import BackgroundSettings
-from earmark.models.adaptive.spectra import BANDS, STEP_S, Spectra, decibels
-from earmark.models.adaptive.tail import Tail
-from earmark.models.adaptive.views import (
-    COLUMNS,
-    DEEPEST_DB,
-    SPANS,
-    STARTS,
-    TONE,
-    TOTALS,
-    WIDTH,
-    Viewer,
-    audible_shares,
-)
+from earmark.models.adaptive.spectrum import BANDS, CENTRES_HZ, DB, EDGES_HZ, FRAME_S
 
-# The rows of a comparison, all in dB: the background's statistics, then the sound now and a moment ago.
-MEAN, SPREAD, PEAK, TROUGH, THIRD_PEAK, NOW, JUST_BEFORE, RECENT_PEAK = range(8)
-# Of a comparison. A kernel that asserts it is compiled with constant strides, and is quicker.
-SHAPE = (8, WIDTH)
-_PIECE = 48  # steps whose comparisons stay in the processor's cache while they are read
-# The past is kept as the statistics of stretches of this many steps, so a long memory costs little.
-STRETCH = 8
-_AHEAD = 4  # stretches: the opening is judged against what comes at least this much later
-_FEWEST = 3  # with fewer stretches than this, the lead-in is background too
-# Once the sound has stayed this far above an earlier hush for this long, the hush is forgotten.
-_HUSH_DB, _SETTLED_STEPS = 20.0, 22
-_SPARE = [0, 1]  # the slots of the lead-in's last stretches
-_FIRST_PAST = len(_SPARE) + OPENING_STEPS // STRETCH
-_RELEASE = np.float32(STEP_S / 0.8)  # how fast the recent peak sinks back
-_ROOT = np.float32(np.log(10) / 40)  # the logarithm of the fourth root of 1 dB
+_HALF = 6  # frames: the ear sums over twice this many
+_LEAD = 2  # frames by which that sum leads, so that a faint sound is not dated late
+_RING = 128  # frames of means that are kept, which is more than the longest lag
+_WIDTH = BANDS // REGIONS
+_LEFT_OUT = 55  # frames of the opening, the loudest in each band, which may be an event
+_HOLD = 400  # frames: a band that never dips for one to two times this long has a new floor
+_ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-15)
+_FLANK = 4  # bands from a partial to the valley beside it
+
+_SURROUND = np.exp(-0.5 * (np.subtract.outer(range(REGIONS), range(REGIONS)) / 1.5) ** 2)
+_SURROUND = (_SURROUND / _SURROUND.sum(axis=1, keepdims=True) / _WIDTH).astype(np.float32)
+_NO_RUMBLE = np.maximum(1 / (1 + (200 / CENTRES_HZ) ** 2), 0.25).astype(np.float32)
+_KEEN = (_NO_RUMBLE / (1 + (CENTRES_HZ / 8000) ** 2)).astype(np.float32)
+# By this factor steady noise exceeds its floor. A narrow band fluctuates more than a wide one.
+_FLICKER = np.exp((50 / np.sqrt(np.diff(EDGES_HZ) + 30) + 0.3) / DB).astype(np.float32)
 
 
-class Comparisons(NamedTuple):
-    """A few steps beside their backgrounds. The arrays are used again for the next few."""
+class _State(NamedTuple):
+    ceiling: np.ndarray  # (BANDS,), as are the next four
+    recent: np.ndarray  # a ceiling that fades at once
+    floor: np.ndarray
+    lowest: np.ndarray  # in this stretch of `_HOLD` frames
+    lowest_before: np.ndarray
+    halves: np.ndarray  # (_RING, BANDS): the later half of each frame's sum
+    levels: np.ndarray  # (_RING,), of all bands together, in dB
+    level_range: np.ndarray  # its trough and its peak
 
-    steps: slice  # among those that were pushed
-    levels: np.ndarray  # (steps, *SHAPE)
-    loudness: np.ndarray  # (steps, rows up to `NOW`, BANDS): the fourth root of the `TONE` view's power
+
+class _Parameters(NamedTuple):
+    lag: int
+    fading: np.float32  # the part by which the ceiling approaches the sound in a frame
+    recent_fading: np.float32
+    spread: np.float32
+    inhibition: np.float32
+    brevity: np.float32
 
 
 class Background:
-    """Compares each step with those before it, but not the latest, where an event would hide itself."""
+    def __init__(self, settings: BackgroundSettings, opening: np.ndarray) -> None:
+        """`opening` is the `(frames, BANDS)` loudness of the sound's start, which stands in for its past."""
+        rates = FRAME_S / settings.memory_s, FRAME_S / settings.recent_s
+        numbers = np.float32([*rates, settings.spread, settings.inhibition, settings.brevity])
+        self._parameters = _Parameters(round(settings.lag_s / FRAME_S), *numbers)
+        floor, ceiling = _opening_range(opening)
+        #: What is taken to have come before the sound.
+        self.lead_in = np.tile(ceiling, (PAST, 1))
+        levels = _level_db(opening)[:, None]
+        level_range = np.array([np.quantile(levels, 0.1), _opening_range(levels)[1][0]], np.float32)
+        bands = (each.copy() for each in (ceiling, ceiling, floor, floor, floor))
+        rings = np.tile(ceiling, (_RING, 1)), np.full(_RING, level_range[1])
+        self._state = _State(*bands, *rings, level_range)
 
-    def __init__(self, settings: BackgroundSettings, lead_in: Spectra) -> None:
-        self._lag = round(settings.lag_s / STEP_S)
-        self.first_past_s = (self._lag + STRETCH + 1) * STEP_S  # until then, it holds none of the past
-        self._memory = round(settings.memory_s / STEP_S / STRETCH)
-        self._ranges_db = decibels(audible_shares(settings.range_db))
-        self._viewer = Viewer(settings.range_db)
-        levels = np.empty((2 * LEAD_IN_STEPS, WIDTH), np.float32)
-        levels = self._viewer.push(lead_in.then(lead_in), levels)[LEAD_IN_STEPS:]
-        self._levels, self._recent = Tail(levels), levels.max(axis=0)
-        # The first slots of `_stretches` hold the lead-in's end and the opening. The rest hold the past.
-        self._stretches = np.zeros((_FIRST_PAST, 4, WIDTH), np.float32)
-        _summarise(levels, STRETCH * np.arange(1, 1 + len(_SPARE)), self._stretches)
-        self._opening: list[int] = []
-        self._usual = np.zeros((1, THIRD_PEAK + 1, WIDTH), np.float32)
-        self._steps = self._known = 0
-        self._compared = aligned(np.empty, _PIECE, *SHAPE), aligned(np.empty, _PIECE, NOW + 1, BANDS)
+    @property
+    def trough_db(self) -> float:
+        return float(self._state.level_range[0])
 
-    def push(self, spectra: Spectra, *readers: Callable[[Comparisons], None]) -> np.ndarray:
-        """Give `readers` the comparisons, piece by piece. Return how many stretches each was made with.
-
-        The first call must bring the whole opening.
-        """
-        steps = len(spectra.sharp)
-        levels, latest = self._levels.room(steps)
-        self._viewer.push(spectra, latest)
-        if not self._steps:
-            opening = np.arange(min(steps, OPENING_STEPS) // STRETCH)
-            _summarise(levels, LEAD_IN_STEPS + STRETCH * opening, self._stretches[len(_SPARE) :])
-            self._opening = (len(_SPARE) + opening).tolist()
-        # The background is renewed as each stretch begins. Until the first, the latest one holds.
-        renewals = np.arange(-self._steps % STRETCH, steps, STRETCH)
-        usual, known = (
-            self._renewed(levels, renewals) if len(renewals) else (self._usual, np.array([self._known]))
-        )
-        which = np.searchsorted(renewals, np.arange(steps), side="right")
-        roots = [np.exp(_ROOT * each[..., COLUMNS[TONE]]) for each in (latest, usual)]
-        for first in range(0, steps, _PIECE):
-            compared, loudness = (each[: steps - first] for each in self._compared)
-            _compare(levels, usual, *roots, which, first, self._recent, self._ranges_db, compared, loudness)
-            piece = Comparisons(slice(first, first + _PIECE), compared, loudness)
-            for read in readers:
-                read(piece)
-        self._usual, self._known, self._steps = usual[-1:], known[-1], self._steps + steps
-        return known[which].astype(np.float32)
-
-    def _renewed(self, levels: np.ndarray, renewals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the statistics so far and from each of these steps on, and how many stretches they pool."""
-        ends = LEAD_IN_STEPS + renewals
-        starts = ends[self._steps + renewals >= self._lag + STRETCH] - self._lag - STRETCH
-        new = np.empty((len(starts), 4, WIDTH), np.float32)
-        _summarise(levels, starts, new)
-        past = self._stretches[_FIRST_PAST:][-self._memory :]
-        stretches = self._stretches = np.concatenate([self._stretches[:_FIRST_PAST], past, new])
-        hushes = (
-            levels[ends[:, None] - 1 - np.arange(_SETTLED_STEPS), TOTALS].min(axis=1).astype(float) - _HUSH_DB
-        )
-        # Each row names the stretches that a renewal may pool, newest first: the past, then the opening.
-        numbers = (self._steps + STRETCH - 1) // STRETCH + np.arange(len(renewals))
-        slots = np.empty((len(renewals), self._memory + _FIRST_PAST), np.int64)
-        slots[:, : self._memory] = (
-            len(stretches) - 1 - (numbers[-1] - numbers[:, None]) - np.arange(self._memory)
-        )
-        slots[:, self._memory :] = np.arange(_FIRST_PAST)[::-1]
-        pooled = slots >= _FIRST_PAST
-        for row in np.flatnonzero((numbers < len(self._opening)) | (pooled.sum(axis=1) < _FEWEST)):
-            pooled[row, -1 - self._borrowed(numbers[row], slots[row, pooled[row]])] = True
-        newest = pooled.argmax(axis=1)
-        pooled &= stretches[slots.clip(0), TROUGH, TOTALS] >= hushes[:, None]
-        pooled[np.arange(len(pooled)), newest] |= ~pooled.any(axis=1)
-        known = np.concatenate([[self._known], pooled.sum(axis=1)])
-        usual = np.empty((len(known), *self._usual.shape[1:]), np.float32)
-        usual[0] = self._usual
-        _combine(stretches, slots[pooled], known[1:], self._memory, usual[1:])
-        return usual, known
-
-    def _borrowed(self, number: int, past: np.ndarray) -> np.ndarray:
-        """Return the slots of the opening and the lead-in that stand in for too short a past."""
-        ahead = self._opening[number + _AHEAD :]
-        slots = np.array(ahead if len(ahead) + len(past) >= _FEWEST else _SPARE + ahead, int)
-        # What follows a silence is no guide to the silence.
-        highest = self._stretches[past, PEAK, TOTALS].max() if len(past) else np.inf
-        return slots[self._stretches[slots, TROUGH, TOTALS] < highest + _HUSH_DB]
+    def push(self, loudness: np.ndarray, first: int, evidence: np.ndarray, band_hz: np.ndarray) -> None:
+        """Fill in the frames from `first` on. `loudness` has `PAST` more before them and `AHEAD` after."""
+        _compare(loudness, first, self._parameters, self._state, evidence, band_hz)
 
 
-@kernel
-def _summarise(levels: np.ndarray, starts: np.ndarray, summaries: np.ndarray) -> None:
-    """Summarise the `STRETCH` rows from each of `starts`. `SPREAD` is here a variance."""
-    for index in range(len(starts)):
-        rows, summary = levels[starts[index] :], summaries[index]
-        for column in range(WIDTH):
-            first = rows[0, column]
-            mean, square, peak, trough = np.float32(0), np.float32(0), first, first
-            for step in range(1, STRETCH):
-                level = rows[step, column]
-                mean += (level - first) * np.float32(1 / STRETCH)
-                square += (level - first) * (level - first) * np.float32(1 / STRETCH)
-                peak, trough = max(peak, level), min(trough, level)
-            summary[MEAN, column], summary[SPREAD, column] = first + mean, square - mean * mean
-            summary[PEAK, column], summary[TROUGH, column] = peak, trough
+def _level_db(loudness: np.ndarray) -> np.ndarray:
+    """Return the level of all bands together, for each frame of `(frames, BANDS)` loudness."""
+    return DB / 4 * np.log(np.square(np.square(loudness)).sum(axis=1) + _TINY**2)
 
 
-@kernel
-def _combine(
-    stretches: np.ndarray, pooled: np.ndarray, counts: np.ndarray, memory: int, usuals: np.ndarray
-) -> None:
-    """Pool each run of `counts` slots, newest first. The older count for less in the mean and the spread."""
-    second, used = np.empty(WIDTH, np.float32), 0
-    for index in range(len(counts)):
-        slots, usual = pooled[used : used + counts[index]], usuals[index]
-        mean, spread, peak, trough, third = (
-            usual[MEAN],
-            usual[SPREAD],
-            usual[PEAK],
-            usual[TROUGH],
-            usual[THIRD_PEAK],
-        )
-        mass, loudest, used = 0.0, np.float32(-1e3), used + counts[index]
-        for column in range(WIDTH):
-            mean[column], spread[column], trough[column] = 0, 0, 1e3
-            peak[column], second[column], third[column] = -1e3, -1e3, -1e3
-        for age in range(len(slots)):
-            loudest = max(loudest, stretches[slots[age], PEAK, TOTALS])
-        deepest = loudest - np.float32(DEEPEST_DB + 60)
-        for age in range(len(slots)):
-            weight, stretch = 1 - age / (memory + 8), stretches[slots[age]]
-            mass += weight
-            part = np.float32(weight / mass)
-            for column in range(WIDTH):
-                change = max(stretch[MEAN, column], deepest) - mean[column]
-                mean[column] += part * change
-                spread[column] += part * (
-                    stretch[SPREAD, column] + (change - part * change) * change - spread[column]
-                )
-            for column in range(WIDTH):
-                high = stretch[PEAK, column]
-                third[column] = max(third[column], min(second[column], high))
-                second[column] = max(second[column], min(peak[column], high))
-                peak[column] = max(peak[column], high)
-            for column in range(WIDTH):
-                trough[column] = min(trough[column], stretch[TROUGH, column])
-        for column in range(WIDTH):
-            spread[column] = np.sqrt(max(spread[column], np.float32(0)) + np.float32(1))
-            third[column] = max(third[column], mean[column])
+def _opening_range(opening: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return a floor and a ceiling. The loudest frames are left out, and a margin makes up for them."""
+    sums = np.cumsum(opening, axis=0, dtype=float)
+    means = np.sort((sums[2 * _HALF :: 2] - sums[: -2 * _HALF : 2]) / (2 * _HALF), axis=0).astype(np.float32)
+    floor, high = means[len(means) // 4], means[int(len(means) * max(1 - _LEFT_OUT / len(opening), 0.25))]
+    return floor, high + (high - floor) / 2
 
 
 @kernel
 def _compare(
-    levels: np.ndarray,
-    usuals: np.ndarray,
-    roots: np.ndarray,
-    usual_roots: np.ndarray,
-    which: np.ndarray,
-    first: int,
-    recent: np.ndarray,
-    ranges_db: np.ndarray,
-    comparisons: np.ndarray,
     loudness: np.ndarray,
+    first: int,
+    parameters: _Parameters,
+    state: _State,
+    evidence: np.ndarray,
+    band_hz: np.ndarray,
 ) -> None:
-    """Set the steps from `first` each beside its background, with both raised to what is audible now."""
-    assert comparisons.shape[1:] == SHAPE
-    floor, before = np.zeros(WIDTH, np.float32), np.zeros(WIDTH, np.float32)
-    for index in range(len(comparisons)):
-        step = first + index
-        now, usual, out = LEAD_IN_STEPS + step, usuals[which[step]], comparisons[index]
-        for view in range(len(SPANS)):
-            total, then = TOTALS + view, now - SPANS[view] - 1
-            loud = max(max(levels[now, total], usual[MEAN, total]), usual[PEAK, total] - np.float32(30))
-            floor[total], before[total] = loud - np.float32(60), levels[then, total]
-            faintest, start = loud + ranges_db[view], np.uint64(STARTS[view])
-            for column in range(start, np.uint64(STARTS[view + 1])):
-                floor[column], before[column] = faintest, levels[then, column]
-        for row in range(THIRD_PEAK + 1):
-            for column in range(WIDTH):
-                out[row, column] = max(usual[row, column], floor[column])
-        for column in range(WIDTH):
-            widest = np.float32(0.5) * (out[PEAK, column] - out[TROUGH, column]) + np.float32(1)
-            out[SPREAD, column] = min(usual[SPREAD, column], widest)
-        for column in range(WIDTH):
-            recent[column] = max(
-                before[column], recent[column] + _RELEASE * (before[column] - recent[column])
+    assert loudness.shape == (PAST + len(evidence) + AHEAD, BANDS)
+    ceiling, recent, floor, lowest, lowest_before, halves, levels, level_range = state
+    mean, lasting, over, change = np.empty((4, BANDS), np.float32)
+    sums = np.empty(REGIONS, np.float32)
+    for index in range(-_LEAD - _HALF if first == 0 else 0, len(evidence)):
+        frame, row = first + index, PAST + index
+        late, early = frame % _RING, (frame - _HALF) % _RING
+        power = _TINY * _TINY
+        for band in range(BANDS):
+            total = _ZERO
+            for step in range(_HALF):
+                total += loudness[row + _LEAD + step, band]
+            halves[late, band] = total * np.float32(1 / _HALF)
+            newest = loudness[row + _LEAD + _HALF - 1, band] ** 2
+            power += newest * newest
+        levels[(frame + _LEAD + _HALF - 1) % _RING] = DB * np.float32(0.25) * np.log(power)
+        if index < 0:
+            continue
+
+        then, before = (frame - parameters.lag) % _RING, (frame - parameters.lag - _HALF) % _RING
+        ceilings, recents, means = _ZERO, _ZERO, _ZERO
+        for band in range(BANDS):
+            past = np.float32(0.5) * (halves[then, band] + halves[before, band])
+            ceiling[band] = max(past, ceiling[band] + parameters.fading * (past - ceiling[band]))
+            recent[band] = max(past, recent[band] + parameters.recent_fading * (past - recent[band]))
+            # Or in digital silence they would fade into numbers so small that arithmetic is slow.
+            ceiling[band], recent[band] = max(ceiling[band], _TINY), max(recent[band], _TINY)
+            ceilings, recents = ceilings + ceiling[band] * ceiling[band], recents + recent[band]
+        for band in range(BANDS):
+            mean[band] = np.float32(0.5) * (halves[late, band] + halves[early, band])
+            unsteady = np.float32(0.5) * abs(halves[late, band] - halves[early, band])
+            lasting[band] = mean[band] - parameters.brevity * unsteady
+            means += mean[band]
+        # A background 80 dB under the sound is as good as silence.
+        silence = np.float32(0.01 / BANDS) * means
+        usual = np.sqrt(ceilings / np.float32(BANDS)) + silence
+
+        for band in range(BANDS):
+            excess = _over(lasting[band], loudness[row, band], ceiling[band])
+            over[band] = excess / (
+                excess + usual + parameters.spread * max(ceiling[band] - floor[band], _ZERO)
             )
-        for column in range(WIDTH):
-            out[NOW, column] = max(levels[now, column], floor[column])
-            out[JUST_BEFORE, column] = max(before[column], floor[column])
-            out[RECENT_PEAK, column] = max(recent[column], floor[column])
-        least = np.exp(_ROOT * floor[STARTS[TONE]])
-        for row in range(NOW + 1):
-            source = roots[step] if row == NOW else usual_roots[which[step], row]
+        evidence[index, column.EXCESS] = _pooled(over, _NO_RUMBLE, parameters.inhibition, sums)
+        for band in range(BANDS):
+            over[band] = _over(lasting[band], loudness[row, band], recent[band])
+        rise = _pooled(over, _KEEN, np.float32(0.8) * parameters.inhibition, sums)
+        evidence[index, column.RISE] = rise / (recents / np.float32(BANDS) + silence)
+
+        if frame % _HOLD == 0:
             for band in range(BANDS):
-                loudness[index, row, band] = max(source[band], least)
+                lowest_before[band], lowest[band] = lowest[band], mean[band]
+        faintest = np.float32(0.03) * usual + np.float32(0.05 / BANDS) * means
+        level = _follow_floor(loudness, row, faintest, floor, lowest, lowest_before)
+        evidence[index, column.LEVEL] = level
+        louder, softer = _follow_level(levels, frame, parameters, level_range)
+        evidence[index, column.LOUDER], evidence[index, column.SOFTER] = louder, softer
+
+        for band in range(BANDS):
+            risen = max(mean[band] - ceiling[band], _ZERO) + max(mean[band] - recent[band], _ZERO)
+            change[band] = risen + np.float32(0.1) * abs(mean[band] - floor[band])
+        _describe(change, ceiling, index, evidence, band_hz)
+        sustained, sudden = _ZERO, _TINY * _TINY
+        for band in range(BANDS):
+            sustained += change[band] * max(mean[band] - recent[band], _ZERO)
+            sudden += change[band] * max(loudness[row, band] - recent[band], _ZERO)
+        evidence[index, column.LASTING] = min(sustained / sudden, _ONE)
+
+
+@inner
+def _over(lasting: float, now: float, limit: float) -> float:
+    """The frame itself must be over the limit too, or the mean would blur an event's edges."""
+    excess = lasting - limit
+    return max(min(excess, np.float32(4) * (now - limit) - np.float32(0.5) * excess), _ZERO)
+
+
+@inner
+def _pooled(over: np.ndarray, weights: np.ndarray, inhibition: float, sums: np.ndarray) -> float:
+    """Return the length of what is left when each band is inhibited by those around it."""
+    for region in range(REGIONS):
+        total = _ZERO
+        for band in range(_WIDTH):
+            total += over[region * _WIDTH + band]
+        sums[region] = total
+    squares = _ZERO
+    for region in range(REGIONS):
+        surround = _ZERO
+        for other in range(REGIONS):
+            surround += _SURROUND[region, other] * sums[other]
+        for band in range(_WIDTH):
+            at = region * _WIDTH + band
+            over[at] = weights[at] * max(over[at] - inhibition * surround, _ZERO)
+    for band in range(BANDS):
+        squares += over[band] * over[band]
+    return np.sqrt(squares)
+
+
+@inner
+def _follow_floor(
+    loudness: np.ndarray, row: int, faintest: float, floor: np.ndarray, lowest: np.ndarray, before: np.ndarray
+) -> float:
+    """Move the floor, and return the level of the clearest band over it, in dB.
+
+    It sinks faster than it climbs, which holds it a little under the median. Under a sound that stands clear
+    of it, it only creeps, and a dropout does not drag it down.
+    """
+    clearest = _ONE
+    for band in range(BANDS):
+        now = np.float32(1 / 3) * (loudness[row - 1, band] + loudness[row, band] + loudness[row + 1, band])
+        own, flicker = floor[band], floor[band] * _FLICKER[band]
+        clearest = max(clearest, now / max(flicker, faintest))
+        up = np.float32(0.01) * (now - own) if now < np.float32(1.2) * flicker else np.float32(2e-4) * own
+        down = np.float32(0.025) * max(now - own, np.float32(-0.4) * own)
+        lowest[band] = min(lowest[band], now)
+        moved = own + (up if now > own else down if now > 0 else _ZERO)
+        floor[band] = max(moved, min(lowest[band], before[band]))
+    return DB * np.log(clearest)
+
+
+@inner
+def _follow_level(levels: np.ndarray, frame: int, parameters: _Parameters, extremes: np.ndarray) -> tuple:
+    """Move the range of the whole level, and return by how many dB the frame lies over it and under it."""
+    past, early, late = _ZERO, _ZERO, _ZERO
+    for step in range(_HALF):
+        early += levels[(frame + _LEAD - 1 - step) % _RING]
+        late += levels[(frame + _LEAD + step) % _RING]
+        past += levels[(frame - parameters.lag + step) % _RING]
+        past += levels[(frame - parameters.lag - 1 - step) % _RING]
+    past, then = past / np.float32(2 * _HALF), levels[(frame - parameters.lag) % _RING]
+    trough = extremes[0] = min(then, extremes[0] + parameters.fading * (then - extremes[0]))
+    peak = extremes[1] = max(past, extremes[1] + parameters.fading * (past - extremes[1]))
+    now = levels[frame % _RING]
+    louder = _over(min(early, late) / np.float32(_HALF), now, peak)
+    # Only a steady sound leaves a gap, so the fall must exceed the range itself.
+    softer = max(trough - now - max(peak - trough, _ZERO), _ZERO) if frame >= parameters.lag else _ZERO
+    return min(louder, np.float32(80)), min(softer, np.float32(30))
+
+
+@inner
+def _describe(
+    change: np.ndarray, ceiling: np.ndarray, index: int, evidence: np.ndarray, band_hz: np.ndarray
+) -> None:
+    """Say where the change lies, and whether it has the background's shape, is in partials, or is broad."""
+    highest, squares, along, ceilings, peaks = _ZERO, _TINY * _TINY, _ZERO, _ZERO, _ZERO
+    for band in range(BANDS):
+        highest = max(highest, change[band])
+        squares += change[band] * change[band]
+        along, ceilings = along + change[band] * ceiling[band], ceilings + ceiling[band] * ceiling[band]
+    for band in range(BANDS - 2 * _FLANK):
+        peak = change[band + _FLANK] - np.float32(0.5) * (change[band] + change[band + 2 * _FLANK])
+        peaks += max(peak, _ZERO) * max(peak, _ZERO)
+    alike = along / np.sqrt(squares) / np.sqrt(ceilings)
+    loudness = alike * alike * alike * alike
+    pitch = (_ONE - loudness) * min(np.float32(3) * peaks / squares, _ONE)
+    evidence[index, column.FIRST_FEATURE + column.LOUDNESS] = loudness
+    evidence[index, column.FIRST_FEATURE + column.PITCH] = pitch
+    evidence[index, column.FIRST_FEATURE + column.TIMBRE] = max(_ONE - loudness - pitch, _ZERO)
+
+    low, high, weights = np.int32(BANDS - 1), np.int32(0), _TINY
+    for band in range(BANDS):
+        change[band] = max(change[band] - np.float32(0.6) * highest, _ZERO)
+        weights += change[band]
+        low = min(low, np.int32(band) if change[band] > 0 else np.int32(BANDS - 1))
+        high = max(high, np.int32(band) if change[band] > 0 else np.int32(0))
+    blur = int(high - low >= 3)  # the spectrum spreads each band to its neighbours
+    band_hz[index, 0], band_hz[index, 1] = EDGES_HZ[min(low, high) + blur], EDGES_HZ[high + 1 - blur]
+    for region in range(REGIONS):
+        total = _ZERO
+        for band in range(_WIDTH):
+            total += change[region * _WIDTH + band]
+        evidence[index, column.FIRST_REGION + region] = total / weights

@@ -1,65 +1,61 @@
-"""The adaptive model as a stream: one judgement every 40 ms, placed in time to 10 ms."""
+"""The adaptive model as a stream: spectrum, background, onsets, memory and readout, in that order."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from earmark.models.adaptive.change import FEATURES, GAP
-from earmark.models.adaptive.contrast import Contraster, Contrasts
-from earmark.models.adaptive.focus import REACH, REACH_STEPS
-from earmark.models.adaptive.foreground import PAUSE_FRAMES
-from earmark.models.adaptive.judge import Judge, Judgements
-from earmark.models.adaptive.network import EVENT, VOICE, Network
-from earmark.models.adaptive.opening import OPENING_STEPS
-from earmark.models.adaptive.placement import NO_FRAMES, Placer
-from earmark.models.adaptive.salience import Preferences
+from earmark.models.adaptive import evidence as column
+from earmark.models.adaptive.background import Background
+from earmark.models.adaptive.evidence import AHEAD, FEATURES, PAST
+from earmark.models.adaptive.memory import Memory
+from earmark.models.adaptive.onsets import Onsets
+from earmark.models.adaptive.parting import PAUSE_FRAMES, Parting
+from earmark.models.adaptive.readout import Preferences, Terms, salience, terms
 from earmark.models.adaptive.settings import AdaptiveSettings
-from earmark.models.adaptive.spectra import (
-    EDGES_HZ,
-    FRAME,
-    FRAME_S,
-    NO_SPECTRA,
-    RATE,
-    SHORT_WINDOW,
-    Analyser,
-    heard_s,
-)
+from earmark.models.adaptive.spectrum import BANDS, EDGES_HZ, FRAME_S, WINDOW_S, Spectrum
 from earmark.models.adaptive.upgrade import upgraded
 from earmark.models.base import Arrays, Frames, Model
 from earmark.models.weights import Weights
 
+_OPENING = 256  # frames. They have no past, so they are held back until they can stand in for one
 _DIED_DB = 20  # under the quietest of its background, a sound has ended
+_NO_FRAMES = Frames(
+    *(np.empty((0, *width), np.float32) for width in ((), [len(FEATURES)], [2], [column.COLUMNS]))
+)
 
 
 class AdaptiveModel(Model):
     features = FEATURES
-    rate = RATE
+    rate = 0
+    joins_channels = True
     step_s = FRAME_S
-    resolution_s = SHORT_WINDOW / RATE
-    delay_s = ((REACH - 1) * FRAME + SHORT_WINDOW // 2) / RATE
-    opening_s = float(heard_s(np.array(OPENING_STEPS - 1)))
+    resolution_s = WINDOW_S / 2
+    delay_s = 0.2
+    opening_s = 2.6
     shortest_s = 0.25
     highest_hz = float(EDGES_HZ[-1])
 
     def __init__(self, settings: AdaptiveSettings, weights: Arrays) -> None:
-        self._settings, self._weights = settings, weights
-        self._networks = Network(weights, EVENT), Network(weights, VOICE)
+        self._settings = settings
         preferences = Preferences.of(weights)
         self._preferences = preferences._replace(every_sound=settings.every_sound or preferences.every_sound)
         self.threshold = settings.threshold
         self.every_sound = self._preferences.every_sound
         if self.every_sound:
             self.threshold, self.min_gap_s = settings.every_sound_db, PAUSE_FRAMES * FRAME_S
-        self.front = Analyser()
-        self._contraster = Contraster(settings.background)
-        self._judge: Judge | None = None
-        self._placer = Placer(settings, self._preferences)
+        self._background: Background | None = None
+        self._onsets, self._parting = Onsets(settings.onsets), Parting()
+        self._memory = Memory(settings.memory, settings.habituation)
+        self._loudness = np.empty((0, BANDS), np.float32)  # of the frames that are still needed
+        self._end = np.empty(0, np.float32)  # the latest frame's samples
+        self._samples = self._frames_out = 0
 
     @classmethod
     def upgraded(cls, weights: Weights) -> Weights:
-        return upgraded(weights, Weights.shipped("adaptive")) if weights.format_version == 1 else weights
+        return upgraded(weights)
 
     @classmethod
     def for_every_sound(
@@ -70,26 +66,69 @@ class AdaptiveModel(Model):
         # A threshold that was fitted to salience is no level.
         return settings.model_copy(update={"every_sound": True}), replace(weights, threshold=None)
 
-    def push(self, block: np.ndarray) -> Frames:
-        return self._judged(self._contraster.push(self.front.push(block)))
+    @cached_property
+    def _spectrum(self) -> Spectrum:
+        return Spectrum(self.rate)
 
-    def _judged(self, contrasts: Contrasts | None) -> Frames:
-        if contrasts is None:
-            return NO_FRAMES
-        self._judge = self._judge or Judge(self._settings, *self._networks, contrasts.spectra)
-        return self._placer.push(self._judge.push(contrasts))
+    def push(self, block: np.ndarray) -> Frames:
+        self._samples += len(block)
+        frame = round(FRAME_S * self.rate)
+        self._end = np.concatenate([self._end.reshape(-1, block.shape[1]), block[-frame:]])[-frame:]
+        self._loudness = self._spectrum.push(block, self._loudness)
+        if self._background is None and len(self._loudness) < _OPENING:
+            return _NO_FRAMES
+        return self._judged(self._opened())
 
     def finish(self) -> Frames:
-        opening = self._judged(self._contraster.push(NO_SPECTRA, last=True))
-        missing = math.ceil(self.front.samples / FRAME) - max(self._placer.next_frame, 0)
-        rest = Frames(*(part[:missing] for part in self._placer.push(Judgements.blank(REACH_STEPS + 4))))
-        # A sound that stops just before its recording does has left no gap, and the click of it is no event.
-        died = self._judge is None or self.front.last_db() < self._contraster.quietest_db - _DIED_DB
-        ending = (died | (rest.share[:, GAP] > 0.5)) & (not self._preferences.every_sound)
-        return Frames.joined([opening, rest._replace(salience=rest.salience * ~ending)])
+        background = self._opened()
+        died = np.square(self._end).mean(axis=0).sum() < 10 ** ((background.trough_db - _DIED_DB) / 10)
+        due = math.ceil(round(self._samples / self.rate / FRAME_S, 6)) - self._frames_out
+        # What is mirrored holds nothing new, and leaves no gap.
+        missing = PAST + due + AHEAD - len(self._loudness)
+        self._loudness = np.pad(self._loudness, ((0, missing), (0, 0)), "symmetric")
+        rest = self._judged(background)
+        if not self.every_sound:
+            # A sound that stops just before its recording does leaves no gap, and its click is no event.
+            last = slice(-round(self.delay_s / FRAME_S), None)
+            rest.salience[last] *= ~(died | (rest.share[last, column.GAP] > 0.5))
+        return rest
 
     def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
         # Imported here, since SciPy's optimisers are slow to load.
-        from earmark.models.adaptive.correction import fitted
+        from earmark.models.adaptive.fitting import fitted
 
-        return self._weights | fitted(evidence, inside, self._preferences, self._settings).arrays()
+        return fitted(evidence, inside, self._preferences, self._settings).arrays()
+
+    def _opened(self) -> Background:
+        if self._background is None:
+            self._background = Background(self._settings.background, self._loudness[:_OPENING])
+            self._loudness = np.concatenate([self._background.lead_in, self._loudness])
+        return self._background
+
+    def _judged(self, background: Background) -> Frames:
+        loudness, first = self._loudness, self._frames_out
+        if (count := len(loudness) - PAST - AHEAD) <= 0:
+            return _NO_FRAMES
+        self._loudness, self._frames_out = loudness[count:].copy(), first + count
+        evidence, band_hz = np.zeros((count, column.COLUMNS), np.float32), np.empty((count, 2), np.float32)
+        evidence[:, column.TIME] = FRAME_S * np.arange(first, first + count)
+        background.push(loudness, first, evidence, band_hz)
+        onsets, lengths = self._onsets.push(loudness)
+        unexpected = self._memory.push(loudness, onsets, lengths, first, evidence)
+        self._parting.push(onsets, evidence)
+        parts = terms(evidence, self._settings, habituation=self._preferences.habituation)
+        share = _shares(evidence[:, column.FIRST_FEATURE : column.LASTING], unexpected, parts)
+        evidence[:, column.FIRST_FEATURE : column.LASTING] = share
+        curve = salience(parts, evidence, self._preferences)
+        curve[: max(round(self._settings.warm_up_s / FRAME_S) - first, 0)] = 0
+        return Frames(curve, share, band_hz, evidence)
+
+
+def _shares(changed: np.ndarray, unexpected: np.ndarray, parts: Terms) -> np.ndarray:
+    """Among regular sounds the memory says what is odd. Otherwise the change from the background does."""
+    odd = parts.deviance * parts.regular
+    new = parts.presence + parts.novelty + (parts.deviance - odd) + 1e-6
+    total = new + odd + parts.gap
+    share = changed.T * (new / total) + unexpected.T * (odd / total)
+    share[column.GAP] += parts.gap / total
+    return share.T

@@ -1,36 +1,40 @@
 """Schema of the `adaptive` section."""
 
-from typing import Annotated
-
 from pydantic import Field
 
 from earmark.settings import Settings
 
-_Seed = Annotated[int, Field(ge=0, lt=2**32)]
-_Units = Annotated[int, Field(ge=1, le=1024)]
-
 
 class BackgroundSettings(Settings):
-    memory_s: float = Field(ge=2, le=30)
-    lag_s: float = Field(ge=0.08, le=0.6)
-    range_db: float = Field(ge=10, le=80)
+    memory_s: float = Field(ge=0.1, le=60)
+    recent_s: float = Field(ge=0.01, le=60)
+    lag_s: float = Field(ge=0.08, le=1)
+    spread: float = Field(ge=0, le=100)
+    inhibition: float = Field(ge=0, le=2)
+    brevity: float = Field(ge=0, le=1)
+
+
+class OnsetSettings(Settings):
+    threshold: float = Field(gt=0, le=1)
+    over_flicker: float = Field(ge=0, le=100)
+
+
+class MemorySettings(Settings):
+    sounds: float = Field(ge=0.1, le=1000)
+    context: float = Field(ge=0, le=1000)
+    depth: float = Field(ge=0, le=1)
+    unheard: float = Field(ge=1e-6, le=1)
+    spectrum: float = Field(ge=1e-3, le=1e6)
+    shape: float = Field(ge=1e-3, le=1e6)
+    level_db: float = Field(ge=1e-3, le=1e6)
+    centre: float = Field(ge=1e-3, le=1e6)
+    interval: float = Field(ge=1e-3, le=1e6)
 
 
 class HabituationSettings(Settings):
     memory_s: float = Field(ge=1, le=3600)
+    spectrum: float = Field(ge=1e-3, le=1e6)
     strength: float = Field(ge=0, le=10)
-
-
-class TrainingSettings(Settings):
-    seed: _Seed
-    scenes: int = Field(ge=1, le=200_000)
-    voice_scenes: int = Field(ge=1, le=200_000)
-    stimulus_seeds: tuple[_Seed, ...]
-    hidden: tuple[_Units, _Units]
-    voice_hidden: tuple[_Units, _Units]
-    rounds: int = Field(ge=1, le=200)
-    penalty: float = Field(ge=0, le=100)
-    jitter: float = Field(ge=0, le=10)
 
 
 class CheckSettings(Settings):
@@ -39,16 +43,18 @@ class CheckSettings(Settings):
 
 class AdaptiveSettings(Settings):
     background: BackgroundSettings
+    onsets: OnsetSettings
+    memory: MemorySettings
     habituation: HabituationSettings
-    warm_up_s: float = Field(ge=0, le=10)
-    build_up_s: float = Field(ge=0, le=10)
-    certain_odds: float = Field(ge=0.1, le=100)
-    base_db: float = Field(ge=0, le=1000)
     presence: float = Field(ge=0, le=1000)
-    call: float = Field(ge=0, le=1000)
+    novelty_gain: float = Field(ge=0, le=1000)
+    gap_gain: float = Field(ge=0, le=1000)
     deviance_gain: float = Field(ge=0, le=1000)
+    clear_rise: float = Field(ge=0.01, le=1e6)
+    regular_surprise: float = Field(ge=1e-3, le=100)
+    build_up_s: float = Field(ge=0, le=10)
+    warm_up_s: float = Field(ge=0, le=10)
     threshold: float = Field(gt=0, le=10_000)
     every_sound: bool
     every_sound_db: float = Field(gt=0, le=200)
-    training: TrainingSettings
     checks: CheckSettings

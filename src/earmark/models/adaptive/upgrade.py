@@ -1,22 +1,49 @@
-"""Weights of format 1, which `earmark fit` made for an earlier network, as weights for this one."""
+"""Weights that `earmark fit` made for the networks of releases 0.1.0 and 0.2.0, as weights for this model."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from earmark.errors import EarmarkError
-from earmark.models.adaptive.salience import TRAITS, Preferences
-from earmark.models.weights import Weights
+from earmark.models.adaptive.evidence import REGIONS, TRAITS
+from earmark.models.adaptive.readout import Preferences
+from earmark.models.weights import FORMAT_VERSION, Weights
+
+# Thresholds then and now that about the same calls pass, repeats included. The networks scored them higher.
+_THEN, _NOW = (0, 12, 30, 60), (0, 8, 18, 40)
+_FAMILIAR = 8  # a curve of novelty alone left out familiar sounds, which now score up to this
+_FADING = 0.25  # with so much of the habituation, as many repeats of a faint call pass as then
+# The traits are the same. These parts of their old weights lower an unwanted sound about as far.
+_FOR_SALIENCE, _FOR_LEVEL = 0.8, 0.35
 
 
-def upgraded(weights: Weights, shipped: Weights) -> Weights:
-    """Keep the user's correction, whose traits and log-odds are the same, on the shipped networks.
-
-    The threshold was fitted to a curve of change alone. Presence would lift familiar sounds over it, and
-    habituation would take recurring ones under it, so such weights keep that curve.
-    """
-    correction = weights.arrays.get("taste", np.zeros(0 if weights.arrays else TRAITS))
-    if correction.shape != (TRAITS,):
+def upgraded(weights: Weights) -> Weights:
+    """Keep the user's preferences, carry the threshold over to today's scale, and drop the networks."""
+    if weights.format_version > 2:
+        return weights
+    arrays, first = weights.arrays, weights.format_version == 1
+    traits = arrays.get("taste" if first else "correction", np.zeros(0 if arrays else TRAITS))
+    if traits.shape != (TRAITS,):
         raise EarmarkError("the arrays do not fit the model 'adaptive'")
-    arrays = shipped.arrays | Preferences(correction, change_only=True).arrays()
-    return replace(shipped, arrays=arrays, threshold=weights.threshold)
+    # The first release's curve did not habituate, and the second could keep such a curve.
+    novelty_alone = first or bool(np.any(arrays.get("change_only", False)))
+    habituation = 0 if novelty_alone else _FADING * np.any(arrays.get("habituation", True))
+    every_sound = bool(np.any(arrays.get("every_sound", False)))
+    threshold = weights.threshold
+    if threshold is not None and not every_sound:
+        threshold = float(np.interp(threshold, _THEN, _NOW)) * max(threshold / _THEN[-1], 1)
+        threshold = max(threshold, _FAMILIAR * novelty_alone)
+    if novelty_alone:
+        # A clear event was so certain that only the differences between kinds told, not what all shared.
+        features, lasting = traits[REGIONS:-1], traits[-1]
+        traits = np.r_[traits[:REGIONS], features - features.mean() - lasting, lasting]
+    preferences = Preferences(
+        traits * (_FOR_LEVEL if every_sound else _FOR_SALIENCE), habituation, every_sound
+    )
+    return replace(
+        weights,
+        arrays=preferences.arrays(),
+        threshold=threshold,
+        trained_with={},
+        format_version=FORMAT_VERSION,
+    )

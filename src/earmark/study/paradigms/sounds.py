@@ -1,4 +1,4 @@
-"""The paradigms' sounds. They share no generator with the scenes that `adaptive` is trained on."""
+"""The paradigms' sounds."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -7,17 +7,28 @@ import pandas as pd
 from numpy.random import Generator
 from scipy.fft import irfft, rfft
 
-from earmark.models.adaptive.spectra import RATE
 from earmark.models.base import Model
 from earmark.models.runner import run
 from earmark.study.experiments.composer import amplitude
 from earmark.study.experiments.tokens import ramped
-from earmark.study.training.shaping import add, gains, samples, unit
 
+RATE = 44_100
 COLOURS = {"blue": 1, "white": 0, "pink": -1, "brown": -2}  # the power of frequency that each follows
 _BEAT_S, _BEATS = 0.4, 10
 _SEED = 20
 Point = tuple[str, str, float, float]  # panel, series, x, salience
+
+
+def samples(seconds: float) -> int:
+    return round(seconds * RATE)
+
+
+def unit(sound: np.ndarray) -> np.ndarray:
+    return (sound / sound.std()).astype(np.float32)
+
+
+def gains(decibels: np.ndarray) -> np.ndarray:
+    return 10 ** (decibels / 20)
 
 
 def coloured(rng: Generator, seconds: float, colour: str = "pink") -> np.ndarray:
@@ -36,7 +47,8 @@ def note(hz: float, seconds: float, partials: int = 1, tilt_db: float = -6) -> n
 def mixed(background: np.ndarray, *placed: tuple[float, np.ndarray]) -> np.ndarray:
     sound = background.copy()
     for onset_s, each in placed:
-        add(sound, each, samples(onset_s))
+        place = sound[samples(onset_s) :][: len(each)]
+        place += each[: len(place)]
     return sound
 
 
