@@ -206,7 +206,7 @@ def _write(
     """Write all that is made from the results, but for events.csv and the clips."""
     records, sites = out / folder.STORE, sorted(set(results.recordings["site"]))
     with outputs.output(out / folder.DESCRIPTORS, records) as scratch:
-        np.save(scratch, results.descriptors)
+        np.save(scratch, results.descriptors.astype(np.float32))
     named = named_events(results)
     outputs.write_text(out / folder.COUNTS, csv_text(count_table(named, results)), records)
     write_raven(out / folder.RAVEN, named, results, records)

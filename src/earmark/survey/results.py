@@ -110,7 +110,8 @@ def _descriptors(entries: Sequence[Entry]) -> np.ndarray:
     for entry, end in zip(entries, ends, strict=True):
         if len(own := entry.events["descriptor"]):
             ways[entry.descriptor, own.shape[1]].append((slice(end - len(own), end), own))
-    descriptors = np.zeros((ends[-1], sum(width + 1 for _, width in ways) - bool(ways)), np.float32)
+    kind = np.result_type(np.float16, *(parts[0][1] for parts in ways.values()))
+    descriptors = np.zeros((ends[-1], sum(width + 1 for _, width in ways) - bool(ways)), kind)
     first = 0
     for (_, width), parts in ways.items():
         for rows, own in parts:

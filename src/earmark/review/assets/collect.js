@@ -5,7 +5,7 @@ const BEYOND = 12; // calls that are listed past the cut-off
 const nameOf = ({ tag }) => (tag.startsWith("not ") ? "" : tag);
 const kindName = () => oneLine($("kind").value);
 const isConfirmed = (event) => eventMarks[event].tag && eventMarks[event].tag === kindName() && eventMarks[event].verdict !== "rejected";
-const isRefused = ({ tag, verdict }, name) => verdict === "rejected" || (tag !== name && (nameOf({ tag }) || tag.split("; ").includes(`not ${name}`)));
+const isRefused = ({ tag, verdict }, name) => verdict === "rejected" || (tag && tag !== name && (nameOf({ tag }) || tag.split("; ").includes(`not ${name}`)));
 const confidenceOf = (event) => (isConfirmed(event) ? 2 : view.collection.confidence[E.call[event]]);
 const isMember = (event) => confidenceOf(event) >= $("cut").value / 100;
 
@@ -29,16 +29,18 @@ function collected(passing) {
   const [confirmed, refused] = [said.filter(isConfirmed), said.filter((event) => isRefused(eventMarks[event], name))];
   const seeds = view.collection.seeds.filter((event) => !isRefused(eventMarks[event], name));
   const [toward, away] = [[...seeds, ...confirmed], refused].map(pullOf);
-  view.collection.confidence = new Float64Array(CALLS).map((_, call) => {
-    const pull = toward(call);
-    return pull / (pull + 1 + (pull > 1e-3 ? away(call) : 0));
-  });
-  const open = passing.filter((event) => !isRefused(eventMarks[event], name));
+  const basis = `${seeds} ${confirmed} ${refused}`; // which neither a filter nor the cut-off changes
+  if (basis !== view.collection.basis) {
+    const share = (pull, call) => pull / (pull + 1 + (pull > 1e-3 ? away(call) : 0));
+    Object.assign(view.collection, { basis, confidence: new Float64Array(CALLS).map((_, call) => share(toward(call), call)) });
+  }
+  const [cut, members, others] = [$("cut").value / 100, [], []];
+  for (const event of passing) if (!isRefused(eventMarks[event], name)) (confidenceOf(event) >= cut ? members : others).push(event);
   const surest = (events) => oneOfEachCall(events).sort((a, b) => confidenceOf(b) - confidenceOf(a));
-  const members = open.filter(isMember);
+  const near = others.filter((event) => confidenceOf(event) > cut / 100); // far fewer to sort
   const [sure, guessed] = [members.filter(isConfirmed), members.filter((event) => !isConfirmed(event))].map(oneOfEachCall);
   $("collection-note").textContent = `${number(sure.length)} confirmed, ${number(oneOfEachCall(refused).length)} ruled out. Earmark guesses ${counted(guessed.length, "more call")} with a confidence of ${$("cut").value}% or more.`;
-  return [members, [...surest(members), ...surest(open.filter((event) => !isMember(event))).slice(0, BEYOND)]];
+  return [members, [...surest(members), ...surest(near.length > 100 * BEYOND ? near : others).slice(0, BEYOND)]];
 }
 
 function collect(seeds, name = "") {
@@ -112,8 +114,11 @@ function guessOf(event) {
 function drawNames() {
   const names = new Map();
   const of = (name) => names.get(name) ?? names.set(name, [0, 0]).get(name);
-  for (const mark of eventMarks) if (mark.tag && nameOf(mark)) of(mark.tag)[0]++;
-  if (data.labels.suggested?.some(Boolean)) for (const event of everyEvent) if (E.confidence[event] && !isSaid(eventMarks[event])) of(labelOf("suggested", event))[1]++;
+  const guesses = E.confidence ?? [];
+  eventMarks.forEach((mark, event) => {
+    if (mark.tag && nameOf(mark)) of(mark.tag)[0]++;
+    else if (guesses[event] && !mark.tag && mark.verdict !== "rejected") of(labelOf("suggested", event))[1]++;
+  });
   const chip = ([name, [said, guessed]]) =>
     element("button", { onclick: () => collect([], name) }, element("b", {}, name), ` ${number(said)} tagged `, element("i", { className: "guess" }, guessed ? `${number(guessed)} more?` : ""));
   $("names").replaceChildren(...[...names].sort().map(chip));

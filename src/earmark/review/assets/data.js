@@ -38,10 +38,8 @@ for (const recording of recordings) {
 const groups = data.groups.map((group, at) => ({ ...group, label: data.labels.group[at], events: [] }));
 const recordingOf = (event) => recordings[E.recording[event]];
 const groupOf = (event) => groups[E.group?.[event]];
-for (const event of everyEvent) {
-  recordingOf(event).events.push(event);
-  groupOf(event)?.events.push(event);
-}
+E.recording.forEach((recording, event) => recordings[recording].events.push(event));
+E.group?.forEach((group, event) => groups[group].events.push(event));
 
 // A song is what plays. A call is those of its notes that are in one group: they are listed and marked as one.
 const sharing = (column, event) => recordingOf(event).events.filter((other) => column[other] === column[event]);

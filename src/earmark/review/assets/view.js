@@ -68,8 +68,9 @@ function filterEvents() {
   view.anyTime = withinFilters(view.group?.events ?? everyEvent);
   view.passing = inChosenTime(view.anyTime);
   if (view.collection) {
+    const anyTime = view.passing !== view.anyTime && collected(view.anyTime)[0];
     [view.passing, view.listed] = collected(view.passing);
-    view.anyTime = view.anyTime.filter((event) => isMember(event) && !isRefused(eventMarks[event], kindName()));
+    view.anyTime = anyTime || view.passing;
     return;
   }
   const key = SORTS[$("sort").value][1];
