@@ -167,6 +167,13 @@ def test_marks_sink_and_name_kinds_and_outlive_reruns(card, survey):
     assert [path.name.split("_")[0] for path in Path("kept").iterdir()] == ["undated"]
 
 
+def test_marks_are_read_without_the_card(card, survey, earmark):
+    write_marks("marks.csv", survey()[:1], verdict="kept")
+    shutil.rmtree(card)
+    outcome = earmark("survey", "-o", "out", "--marks", "marks.csv")
+    assert (outcome.status, "1 kept" in outcome.err, "3 from earlier runs" in outcome.err) == (0, True, True)
+
+
 def test_an_edited_table_is_kept(card, survey):
     survey()
     Path("out/events.csv").write_text("my notes")

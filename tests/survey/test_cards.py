@@ -74,6 +74,16 @@ def test_one_sound_with_two_clocks_is_two_recordings_across_runs():
     assert survey("second")["verdict"].tolist() == ["kept", ""]
 
 
+def test_a_copy_stays_at_its_site_and_no_card_is_needed_only_for_a_rerun():
+    with pytest.raises(earmark.EarmarkError, match="give a folder of recordings"):
+        survey([])
+    record(Path("north", MAY), ["bark"])
+    survey("north")
+    assert survey(shutil.copytree("north", "best"))["site"].tolist() == ["north"]
+    with pytest.raises(earmark.EarmarkError, match="give a folder of recordings"):
+        survey([], forget=True)
+
+
 def test_a_file_that_has_grown_counts_once():
     samples, _ = soundfile.read(record(Path("card", MAY), ["bark", "rising", "falling"]), dtype="int16")
     for seconds, count in [(8, 2), (14, 3)]:
@@ -108,9 +118,8 @@ def test_a_rejected_sound_leaves_the_clips_and_the_reel(ejected):
     mark(events[:1], verdict="rejected")
     if ejected:
         shutil.rmtree("may")
-        save(Path("june", JUNE), mixed([], 5, seed=1))
     for _ in range(2):
-        survey("june" if ejected else "may", clips="cut")
+        survey([] if ejected else "may", clips="cut")
         (clip,) = clips()
         for samples, rate in [(clip.samples, clip.rate), soundfile.read("out/reel.wav")]:
             assert (holds(samples, rate, 600), holds(samples, rate, 5000)) == (False, True)

@@ -10,10 +10,15 @@ from earmark.cli.options import BandOption, ConfigOption, JobsOption, ModelOptio
 
 
 def survey(
-    paths: Annotated[list[str], typer.Argument(metavar="FOLDER", help="Folders of recordings, or files.")],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for events.csv and index.html.")
     ],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="FOLDER", help="Folders of recordings, or files. With none, only marks are read."
+        ),
+    ] = None,
     band: BandOption = None,
     skip: SkipOption = 0.0,
     marks: Annotated[
@@ -68,6 +73,7 @@ def survey(
     from earmark.survey import api
     from earmark.survey.inventory import Search
 
+    paths = paths or []
     if part:
         api.analyse_part(
             paths, output, clips, Search.of(model, config, weights, band, skip, threshold, descriptor), part

@@ -66,7 +66,7 @@ def survey(
     Parameters
     ----------
     recordings : path or paths
-        Folders of recordings, or files.
+        Folders of recordings, or files. With none, an earlier survey is brought up to date with its marks.
     output : path
         The folder for `events.csv`, `index.html` and the store.
     band, skip, model, config, weights : optional
@@ -131,7 +131,9 @@ def survey(
     options = {"skip": skip, "threshold": threshold, "model": model, "config": config, "weights": weights}
     search = Search.of(model, config, weights, band, skip, threshold, descriptor)
     folder.require_own(out, paths)
-    found = recordings_in(paths, out, clips)
+    if not paths and (forget or not (out / folder.STORE).is_dir()):
+        raise EarmarkError("give a folder of recordings, unless you only update an earlier survey's marks")
+    found = recordings_in(paths, out, clips) if paths else []
     settings_file = config if isinstance(config, str | Path) else None
     guard = OutputCheck([settings_file, weights, *(each.path for each in found)])
     names = [folder.TABLE, folder.PAGE, folder.COUNTS, folder.DESCRIPTORS]
@@ -149,15 +151,16 @@ def survey(
             more = {"output": out, "clips": clips, "descriptor": descriptor}
             run_jobs(_arguments(paths, band, options | more), sorted(pending), store.folder / "jobs", profile)
         read = _entries(store, found, paths, listings, jobs)
-        if not read:
+        if not read and (found or not listings):
             raise EarmarkError("no recording could be read, so nothing was written")
 
         counted = without_copies(list(read.values()))
         notes = _notes(found, read, counted)
         given, earlier = with_earlier(counted, listings, store)
-        entries = [*given, *earlier]
+        if not (entries := [*given, *earlier]):
+            raise EarmarkError(f"{store.folder}: it has lost all its events, so survey the recordings again")
         store.save_listings(entry.listing for entry in entries)
-        if outdated := sum(entry.method != store.method for entry in earlier):
+        if outdated := sum(entry.method != entries[0].method for entry in earlier):
             notes.append(
                 f"{outdated:,} of the earlier recordings were surveyed with other options or another "
                 "release, so their counts and groups may not compare. Survey them again to update them."

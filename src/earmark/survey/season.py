@@ -41,8 +41,7 @@ def with_earlier(
         if same := [place for place in alike[old.sound_id] if _is_same(given[place], old)]:
             entry = given[same[0]]
             start = entry.listing.start or old.start
-            # Given by itself, a file or a folder within a site would seem to be a site of its own.
-            site = old.site if old.site.endswith(f"/{entry.listing.site}") else entry.listing.site
+            site = old.site if _keeps_site(entry.listing, old) else entry.listing.site
             given[same[0]] = entry._replace(listing=entry.listing._replace(start=start, site=site))
         elif not (earlier := store.earlier(old)):
             warnings.warn(f"{old.file}: the store has lost its events, so survey it again", DamageWarning, 3)
@@ -64,6 +63,13 @@ def _is_same(entry: Entry, old: Listing) -> bool:
     if old.sound_id == new.former_id:  # which holds its name; that release read fewer clocks
         return True
     return not (new.start and old.start) or new.began == old.began
+
+
+def _keeps_site(new: Listing, old: Listing) -> bool:
+    """Neither a folder within a site that is given by itself, nor a copy elsewhere, is a site of its own."""
+    if old.site == new.site or old.site.endswith(f"/{new.site}"):
+        return True
+    return old.path != new.path and old.is_at_hand()
 
 
 def _has_grown(earlier: Entry, entry: Entry) -> bool:

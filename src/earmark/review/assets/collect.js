@@ -39,7 +39,7 @@ function collected(passing) {
   const surest = (events) => oneOfEachCall(events).sort((a, b) => confidenceOf(b) - confidenceOf(a));
   const near = others.filter((event) => confidenceOf(event) > cut / 100); // far fewer to sort
   const [sure, guessed] = [members.filter(isConfirmed), members.filter((event) => !isConfirmed(event))].map(oneOfEachCall);
-  $("collection-note").textContent = `${number(sure.length)} confirmed, ${number(oneOfEachCall(refused).length)} ruled out. Earmark guesses ${counted(guessed.length, "more call")} with a confidence of ${$("cut").value}% or more.`;
+  $("collection-note").textContent = `${number(sure.length)} confirmed, ${number(oneOfEachCall(refused).length)} marked otherwise. Earmark guesses ${counted(guessed.length, "more call")} with a confidence of ${$("cut").value}% or more.`;
   return [members, [...surest(members), ...surest(near.length > 100 * BEYOND ? near : others).slice(0, BEYOND)]];
 }
 

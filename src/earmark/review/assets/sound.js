@@ -82,7 +82,8 @@ async function cutClip(event) {
   const [file, speed] = [originals.get(check), Number(labelOf("speed", event))];
   if (!file) throw new Error("This one has no clip. “Open the recordings” to hear it.");
   const [start, end] = spanOf(sharing(E.song, event));
-  const [from, to, trueRate] = [Math.max(start - speed / 2, 0), Math.min(end + speed / 2, seconds), clamp(32_000 / speed, 3000, 384_000)];
+  const [from, to] = [Math.max(start - speed / 2, 0), Math.min(end + speed / 2, seconds)];
+  const trueRate = clamp(32_000 / speed, 3000, 384_000);
   const part = await partOfWav(file, from, to);
   const sound = (part || seconds / speed < MOST_DECODED_S) && (await decode(await (part ?? file).arrayBuffer(), trueRate).catch(() => null));
   if (!sound || Math.abs(sound.duration / (part ? to - from : seconds) - 1) > 0.05) throw new Error("This browser cannot cut that recording. Survey it with --playable all.");
@@ -91,6 +92,7 @@ async function cutClip(event) {
   const [channel, rate] = [peaks.indexOf(Math.max(...peaks)), Math.round(trueRate * speed)];
   const samples = new Int16Array(channels[channel].map((value) => (value * 10_000) / peaks[channel]));
   const content = wav(fields([1, 2], [1, 2], [rate, 4], [2 * rate, 4], [2, 2], [16, 2]), new Uint8Array(samples.buffer));
-  const url = await new Promise((resolve) => Object.assign(new FileReader(), { onload: ({ target }) => resolve(target.result) }).readAsDataURL(content.slice(0, content.size, "audio/wav")));
-  return { url, rate, speed, channel, start_s: from, samples: samples.length, top_hz: trueRate / 2, gains: [] };
+  const reader = new FileReader();
+  await new Promise((resolve) => ((reader.onload = resolve), reader.readAsDataURL(content.slice(0, content.size, "audio/wav"))));
+  return { url: reader.result, rate, speed, channel, start_s: from, samples: samples.length, top_hz: trueRate / 2, gains: [] };
 }
