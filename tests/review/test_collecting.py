@@ -12,6 +12,7 @@ import earmark
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=30_000)
+SONG = {0: (3000, 5000), 0.3: (5000, 3000)}
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_collection_follows_the_answers_and_a_rerun_suggests_the_same(whistles
     assert min(song_of[list(shown)]) == 5
     assert max(song_of[list(shown)]) > max(first)
 
-    table = pd.read_csv(user.download(tmp_path, "[data-do=table]")).fillna("")
+    table = pd.read_csv(user.download(tmp_path, "[data-do=table]"), keep_default_na=False)
     assert len(table) == 3 * len(shown)
     assert (table["tag"].eq("wren").sum(), set(table["tag"] + table["suggested"])) == (6, {"wren"})
     raven = pd.read_csv(user.download(tmp_path, "[data-do=selections]"), sep="\t")
@@ -88,3 +89,15 @@ def test_a_song_without_a_clip_plays_from_its_own_recording_only(review, tmp_pat
         expect(user.page.locator("#message")).to_contain_text(f"{count} of 1 recording can now be heard")
     user.page.click(f"#events [data-rank='{events.query('start_s > 5')['rank'].item()}']")
     assert user.hz() == pytest.approx(160, abs=5)
+
+
+def test_further_notes_of_the_same_songs_are_listed_last(review, tmp_path):
+    notes = [(3 * song + at, sweep(*hz, 0.15), 20) for song in range(1, 7) for at, hz in SONG.items()]
+    save(tmp_path / "card/a.wav", mixed([*notes, (25, sweep(450, 400, 0.3, harmonics=6), 20)], 28))
+    events = earmark.survey(tmp_path / "card", tmp_path / "out").sort_values("start_s")
+    first, second = sorted(events["group"][:2])
+    tiles = review(tmp_path / "out/index.html").page.locator("article")
+    assert tiles.locator(".link").all_inner_texts() == [
+        f"Group {each}" for each in (first, events["group"].iloc[-1], second)
+    ]
+    expect(tiles.last).to_contain_text(f"in the songs of Group {first}")

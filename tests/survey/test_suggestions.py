@@ -31,7 +31,7 @@ def test_the_confidence_is_the_nearest_examples_share_of_three_pulls():
     ],
 )
 def test_a_refusal_or_a_rejection_holds_a_kind_back(tag, rejected, expected):
-    assert suggested([0, 0.3, 0.25], ["wren", tag], rejected)["suggested"][1:].tolist() == expected
+    assert suggested([0, 0.2, 0.17], ["wren", tag], rejected)["suggested"][1:].tolist() == expected
 
 
 def test_a_users_descriptor_may_have_any_scale():

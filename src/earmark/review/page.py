@@ -25,6 +25,9 @@ from earmark.labels.marks import (
 from earmark.review import likeness
 
 EXAMPLES = 3  # of each group
+_SAME_SONGS = (
+    0.7  # two groups are notes of one kind of song if each has this share of its calls with the other
+)
 _ASSETS = Path(__file__).with_name("assets")
 # One script is made of these, in this order.
 _SCRIPTS = "data text marks files sound spectrogram view collect calendar timeline cards player controls"
@@ -164,4 +167,17 @@ def _groups(events: pd.DataFrame) -> list[dict[str, Any]]:
     best = best.drop_duplicates(["group", "song"]).groupby("group").head(EXAMPLES)
     groups = events.groupby("group", sort=False).agg(**rules)
     groups["examples"] = best.index.to_series().groupby(best["group"]).agg(list)
+    groups["partOf"] = _parts_of_songs(calls, events["group"].value_counts(sort=False))
     return json.loads(groups.to_json(orient="records"))
+
+
+def _parts_of_songs(calls: pd.DataFrame, sizes: pd.Series) -> pd.Series:
+    """Return, for each group that is only another note in the songs of a larger one, the largest such."""
+    places = sizes.rank(method="first", ascending=False)
+    own = calls[["song", "group"]].assign(
+        place=calls["group"].map(places), calls=calls.groupby("group")["song"].transform("size")
+    )
+    pairs = own.merge(own, on="song", suffixes=("", "_other")).query("place > place_other")
+    shared = pairs.groupby(["group", "group_other"])["song"].transform("size")
+    alike = pairs[shared >= _SAME_SONGS * np.maximum(pairs["calls"], pairs["calls_other"])]
+    return alike.sort_values("place_other").groupby("group")["group_other"].first()

@@ -66,7 +66,13 @@ def update_clips(results: Results, folder: Path, most: float, first: int, jobs: 
     prune(folder, {*new["name"], *old["name"]})
     _cut_all(results, new[~new["name"].isin(held)], folder, jobs)
     name_of = {_stem(name): name for name in clips_in(folder)}
-    return events["song"].map(songs["stem"].map(name_of)).fillna("").astype(str)
+    return (
+        songs["stem"]
+        .map(lambda stem: name_of.get(stem, ""))
+        .astype(str)
+        .reindex(events["song"], fill_value="")
+        .set_axis(events.index)
+    )
 
 
 def _stem(name: str) -> str:

@@ -94,10 +94,11 @@ const eventCards = new Cards("events", {
 });
 
 const GROUP_ORDERS = {
-  size: ["Commonest first", (group) => -group.events.length, "those with most events come first"],
-  rarity: ["Rarest first", (group) => -group.rarity, "first come those whose events are least like any others"],
+  size: ["Commonest first", (group) => -group.events.length, "Most events first"],
+  rarity: ["Rarest first", (group) => -group.rarity, "Those least like any others first"],
 };
-const sortedGroups = (key = GROUP_ORDERS[$("order").value][1]) => groups.toSorted((a, b) => (a.wind > 0.5) - (b.wind > 0.5) || key(a) - key(b));
+const depthOf = (group) => (group.wind > 0.5 ? 2 : group.partOf ? 1 : 0);
+const sortedGroups = (key = GROUP_ORDERS[$("order").value][1]) => groups.toSorted((a, b) => depthOf(a) - depthOf(b) || key(a) - key(b));
 
 function pickGroup(group, event = group.examples[0]) {
   changeView({ group, collection: null });
@@ -115,7 +116,7 @@ const groupCards = new Cards("groups", {
       {},
       element("div", { className: "examples" }, ...examples.map((event) => Object.assign(picture(event, () => pickGroup(group, event)), { ariaLabel: `Play #${event + 1}` }))),
       element("div", { className: "row" }, name, element("span", {}, counted(group.events.length, "event")), element("button", { onclick: () => collect(examples) }, "Collect")),
-      element("p", { className: "hint" }, `${group.wind > 0.5 ? "Wind or rumble" : pitchOf(examples[0])} · ${counted(group.calls, "call")} · ${habit}`),
+      element("p", { className: "hint" }, `${group.wind > 0.5 ? "Wind or rumble" : pitchOf(examples[0])} · ${counted(group.calls, "call")} · ${group.partOf ? `in the songs of Group ${group.partOf}` : habit}`),
       element("div", { className: "hours", hidden: !rates.some(Boolean) }, ...rates.map(bar)),
       element("p", { className: "said" }),
     );
@@ -128,5 +129,5 @@ const groupCards = new Cards("groups", {
     tile.classList.toggle("chosen", group === view.group);
     for (const card of tile.firstChild.children) paintState(card, eventMarks[card.firstChild.event], isChosen(card.firstChild.event));
   },
-  note: ({ length }) => `${counted(length, "group")} of like sounds, by Earmark's guess: ${GROUP_ORDERS[$("order").value][2]}, and wind last. Bars show the rate from 0 to 24 h.`,
+  note: ({ length }) => `${counted(length, "group")} of like sounds, by Earmark's guess. ${GROUP_ORDERS[$("order").value][2]}; parts of songs and wind last.${recordedHours.size ? " Bars: 0–24 h." : ""}`,
 });

@@ -47,6 +47,8 @@ function collect(seeds, name = "") {
   $("kind").value = name;
   clearFilters({ collection: { seeds } });
   $("list").scrollIntoView();
+  const first = seeds[0] ?? view.listed.find((event) => !isConfirmed(event));
+  if (first !== undefined && first !== view.chosen) choose(first, { silent: true });
 }
 
 function hasKindName() {

@@ -97,6 +97,7 @@ function summary() {
 let messageTimer;
 function say(text) {
   $("message").textContent = $("files-message").textContent = text;
+  $("player").classList.add("open"); // on a phone, the message is shown with it
   clearTimeout(messageTimer);
   messageTimer = setTimeout(() => ($("message").textContent = ""), 8000);
 }
