@@ -19,6 +19,7 @@ from earmark.review.page import EXAMPLES
 from earmark.review.sound import MARGIN_S, event_sounds, in_playing_order, silenced
 from earmark.survey.columns import Columns
 from earmark.survey.results import Results
+from earmark.survey.suggestions import is_name
 
 _BEYOND_S = 0.1  # silence reaches this far past a rejected event, as heard
 _WORTH_WORKERS_S = 4 * 3600  # of sound to go through
@@ -35,7 +36,7 @@ def update_clips(results: Results, folder: Path, most: float, first: int, jobs: 
     """Bring the clips up to date, and return the name of each event's, or "".
 
     This run's recordings get `most`, and those of their `first` songs. Earlier cards keep what they have,
-    which cannot be cut again. A song with a rejected note and no kept one has none.
+    which cannot be cut again. A song with a rejected note and no kept or named one has none.
     """
     events, held = results.events, clips_in(folder)
     songs = events.drop_duplicates("song").set_index("song")
@@ -45,8 +46,8 @@ def update_clips(results: Results, folder: Path, most: float, first: int, jobs: 
     songs["pack"] = packs[songs["recording"]]
     names = map(clip_name, songs["pack"], songs["start_s"], songs["end_s"])
     songs["stem"] = pd.array([_stem(name) for name in names], str)
-    kept, rejected = (events["song"][events["verdict"] == each] for each in (KEPT, REJECTED))
-    songs = songs[~songs["stem"].isin(songs["stem"][rejected[~rejected.isin(kept)]])]
+    rejected, valued = events["song"][events["verdict"] == REJECTED], events["song"][_is_valued(events)]
+    songs = songs[~songs["stem"].isin(songs["stem"][rejected[~rejected.isin(valued)]])]
 
     at_hand = songs["recording"] < results.given
     wanted = _wanted(events[events["song"].isin(songs.index[at_hand])], most, first)
@@ -79,13 +80,17 @@ def _stem(name: str) -> str:
     return name.rpartition("-")[0]
 
 
+def _is_valued(events: pd.DataFrame) -> pd.Series:
+    return (events["verdict"] == KEPT) | (is_name(events["tag"]) & (events["verdict"] != REJECTED))
+
+
 def _wanted(events: pd.DataFrame, most: float, first: int) -> list[int]:
     """The songs take turns from the groups' examples, the first ranks, the marked and the suggested."""
     calls = events.drop_duplicates("call")
     best = calls.assign(size=calls.groupby("group")["call"].transform("size")).sort_values("example")
     best["place"] = best.groupby("group").cumcount()
     examples = best[best["place"] < EXAMPLES].sort_values(["place", "size"], ascending=[True, False])["song"]
-    marked = events["song"][(events["verdict"] == KEPT) | (events["tag"] != "")]
+    marked = events["song"][_is_valued(events)]
     suggested = calls.dropna(subset="confidence").sort_values("confidence", ascending=False)["song"]
     lists = [pd.Series(each.unique()) for each in (examples, calls["song"], marked, suggested)]
     lists[0].index = lists[0].index // EXAMPLES
