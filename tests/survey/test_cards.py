@@ -65,6 +65,15 @@ def test_may_outlives_its_card_and_its_tags_are_suggested_for_june(options):
     assert len(survey("card", forget=True, **options)) == len(clips()) == 3
 
 
+def test_a_descriptor_of_another_scale_is_not_misjudged_beside_an_earlier_cards():
+    record(Path("may", MAY), ["boom"])
+    record(Path("june", JUNE), ["bark", "rising", "boom", "bark", "rising", "boom"], seed=1)
+    survey("may")
+    options = {"descriptor": lambda samples, rate: [len(samples) / rate / 1000, 0]}
+    mark(survey("june", **options)[1:2], verdict="", tag="dog")
+    assert survey([])["suggested"].tolist() == ["", "", "", "", "dog", "", ""]
+
+
 def test_one_sound_with_two_clocks_is_two_recordings_across_runs():
     record(Path("first", MAY), ["bark"])
     survey("first")

@@ -21,14 +21,19 @@ def call_points(descriptors: np.ndarray, calls: np.ndarray, unrelated: float | N
     """
     if not descriptors.size:
         return np.zeros((len(descriptors), 1), np.float32)
-    sample = np.random.default_rng(0).choice(descriptors, min(len(descriptors), _SAMPLED), replace=False)
-    centre = sample.mean(axis=0, dtype=np.float32)
-    sample = sample - centre
-    unrelated = unrelated or float(np.median(np.linalg.norm(sample - np.roll(sample, 1, 0), axis=1))) or 1
+    sample = _sample(descriptors)
+    sample -= (centre := sample.mean(axis=0))
+    unrelated = unrelated or usual_distance(descriptors)
     axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :DIMENSIONS] / unrelated
     points = np.vstack([(rows - centre) @ axes for rows in _in_parts(descriptors)])
     sums = np.column_stack([np.bincount(calls, column) for column in points.T])
     return (sums / np.bincount(calls)[:, None]).astype(np.float32)
+
+
+def usual_distance(descriptors: np.ndarray) -> float:
+    """The median distance between two of these rows, or 1 if that is 0."""
+    sample = _sample(descriptors)
+    return float(np.median(np.linalg.norm(sample - np.roll(sample, 1, 0), axis=1))) or 1
 
 
 def pull(points: np.ndarray, examples: np.ndarray) -> np.ndarray:
@@ -41,6 +46,10 @@ def pull(points: np.ndarray, examples: np.ndarray) -> np.ndarray:
         (lengths - 2 * rows @ known.T).min(axis=1) + np.square(rows).sum(axis=1) for rows in _in_parts(points)
     ]
     return np.exp((REACH - np.concatenate(squares)) / SOFTNESS)
+
+
+def _sample(rows: np.ndarray) -> np.ndarray:
+    return np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLED), replace=False).astype(np.float32)
 
 
 def _in_parts(rows: np.ndarray) -> list[np.ndarray]:

@@ -10,7 +10,7 @@ from earmark.audio.clock import time_text
 from earmark.events.description import UNRELATED
 from earmark.events.picker import Event
 from earmark.labels.marks import KEPT, REJECTED, marks_of, places_of, standing_marks
-from earmark.review.likeness import call_points
+from earmark.review.likeness import call_points, usual_distance
 from earmark.survey.ranking import ranked
 from earmark.survey.store import Entry
 from earmark.survey.suggestions import suggestions
@@ -40,12 +40,11 @@ class Results:
         self.recordings = recording_table(entries)
         places = places_of(marks, self.recordings)
         self.own_marks = marks.assign(recording=places)[places >= 0]
-        events, descriptors = _events(entries, self.recordings), _descriptors(entries)
+        events, (descriptors, unrelated) = _events(entries, self.recordings), _descriptors(entries)
         # Two cards may have had the same paths.
         numbers = events["recording"].astype(str)
         on_them = marks[places >= 0].assign(file=self.own_marks["recording"].astype(str))
         said = marks_of(events.assign(file=numbers), on_them)
-        unrelated = UNRELATED if any(entry.descriptor == "" for entry in entries) else None
         order = ranked(events.fillna({"snr_db": _USUAL_SNR_DB}), descriptors, said, unrelated)
         events = events.join([said, order[["group", "rank", "song", "rarity"]]]).sort_values("rank")
         self.descriptors = descriptors[events.index]
@@ -103,8 +102,11 @@ def _example_places(events: pd.DataFrame, points: np.ndarray) -> np.ndarray:
     return merit.rank(method="first", ascending=False).to_numpy(int)[events["call"]] - 1
 
 
-def _descriptors(entries: Sequence[Entry]) -> np.ndarray:
-    """Cards that were described in different ways cannot be compared, so each way gets columns of its own."""
+def _descriptors(entries: Sequence[Entry]) -> tuple[np.ndarray, float | None]:
+    """Return all the descriptors, and the distance between unrelated sounds if it is known.
+
+    Cards that were described in different ways cannot be compared, so each way gets columns of its own.
+    """
     ends = np.cumsum([len(entry.events["start_s"]) for entry in entries])
     ways = defaultdict(list)
     for entry, end in zip(entries, ends, strict=True):
@@ -113,9 +115,11 @@ def _descriptors(entries: Sequence[Entry]) -> np.ndarray:
     kind = np.result_type(np.float16, *(parts[0][1] for parts in ways.values()))
     descriptors = np.zeros((ends[-1], sum(width + 1 for _, width in ways) - bool(ways)), kind)
     first = 0
-    for (_, width), parts in ways.items():
+    for (name, width), parts in ways.items():
+        is_foreign = name and len(ways) > 1
+        scale = UNRELATED / usual_distance(np.vstack([own for _, own in parts])) if is_foreign else 1
         for rows, own in parts:
-            descriptors[rows, first : first + width] = own
+            descriptors[rows, first : first + width] = own * scale
             descriptors[rows, max(first - 1, 0) : first] = _APART
         first += width + 1
-    return descriptors
+    return descriptors, None if len(ways) == 1 and all(name for name, _ in ways) else UNRELATED
