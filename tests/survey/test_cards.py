@@ -43,6 +43,10 @@ def holds(samples, rate, hz):
     return spectrum[at - 5 : at + 6].max() > 20 * np.median(spectrum[at - 200 : at + 200]) + 1
 
 
+def faint_pitch(samples, rate):
+    return [np.log(np.abs(np.fft.rfft(samples, rate)).argmax()) / 1000, 0]
+
+
 def three_numbers(samples, rate):
     return [len(samples) / rate, samples.std(), 1]
 
@@ -69,7 +73,7 @@ def test_a_descriptor_of_another_scale_is_not_misjudged_beside_an_earlier_cards(
     record(Path("may", MAY), ["boom"])
     record(Path("june", JUNE), ["bark", "rising", "boom", "bark", "rising", "boom"], seed=1)
     survey("may")
-    options = {"descriptor": lambda samples, rate: [len(samples) / rate / 1000, 0]}
+    options = {"descriptor": faint_pitch}
     mark(survey("june", **options)[1:2], verdict="", tag="dog")
     assert survey([])["suggested"].tolist() == ["", "", "", "", "dog", "", ""]
 
