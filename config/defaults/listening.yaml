@@ -2,6 +2,7 @@
 listening:
   answers: [] # answers folders and CSV, xlsx or JSON files to analyse; an experiment with none gets simulated listeners
   folder: answers # where `earmark listen` and `earmark export` keep answers and the sounds that were played
+  tasks: {} # by experiment: what its listeners are asked, in the laboratory or online; see docs/listening.md
 
   training: # paper: 7 to 12 trials, with feedback
     tests: 7

@@ -75,20 +75,20 @@ def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:
         # Not `staged`, which replaces a folder: another process may be collecting answers there by now.
         with scratch_folder(answers) as scratch:
             _write_copy(scratch / folder.name, experiment, config)
-            _sync(*scratch.rglob("*"))
+            sync(*scratch.rglob("*"))
             try:
                 (scratch / folder.name).rename(folder)
             except OSError:
                 if not folder.exists():
                     raise
-        _sync(answers, answers.resolve().parent)
+        sync(answers, answers.resolve().parent)
     played = Played.load(folder)
     if played.experiment.name != experiment.name:
         raise EarmarkError(f"{folder}: holds the {played.experiment.name} experiment, not {experiment.name}")
     return played
 
 
-def _sync(*paths: Path) -> None:
+def sync(*paths: Path) -> None:
     """Put files, and the names in folders, on disk: answers must not outlive their sounds in a power cut."""
     for path in paths:
         # Not every system lets a folder be opened or synced.

@@ -1,43 +1,42 @@
 """The experiment as a web application. The page learns only a trial's place in the listener's own order."""
 
-import ipaddress
 import mimetypes
-import socket
+from collections.abc import Callable
+from itertools import takewhile
 from typing import Annotated, Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import quote
 
-from flask import Flask, Response, abort, request
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from flask import Flask, Response, abort, g, request
+from pydantic import BaseModel, Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from earmark.errors import EarmarkError
-from earmark.study.listening.feedback import feedback
-from earmark.study.listening.listener_ids import listener_id
-from earmark.study.listening.playback import as_wav, level_sound
-from earmark.study.listening.played import Played
-from earmark.study.listening.responses import choices, right_responses
+from earmark.study.listening import headphones
+from earmark.study.listening.access import Access, Enrolment, own_link
+from earmark.study.listening.playback import Playback
+from earmark.study.listening.procedure import Procedure
+from earmark.study.listening.sessions import Session
 from earmark.study.listening.settings import SessionSettings
-from earmark.study.listening.store import AnswerStore, Session
+from earmark.study.listening.steps import HEADPHONES, PRACTICE, TRIAL, Step
+from earmark.study.listening.store import AnswerStore
 
-MAX_REQUEST_BYTES = 4096
+MAX_REQUEST_BYTES = 100_000  # a trial with the most marks fits
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex",
 }
 _ELSEWHERE = "That trial was answered in another window."
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 M = TypeVar("M", bound=BaseModel)
 
 
-class Enrolment(BaseModel):
-    listener: Annotated[str, AfterValidator(listener_id)]
-
-
 class Level(BaseModel):
-    level_db: float = Field(allow_inf_nan=False)
+    level_db: float = Field(ge=-200, le=0)
 
 
 class Play(BaseModel):
@@ -47,47 +46,55 @@ class Play(BaseModel):
 
 class Answer(Level):
     step: Count
-    response: str
+    response: str | list[Any]
     response_ms: Count
 
 
-def application(played: Played, settings: SessionSettings, host: str) -> Flask:
+def application(
+    store: AnswerStore,
+    settings: SessionSettings,
+    host: str,
+    *,
+    trusts_ids: bool = False,
+    on_finish: Callable[[], None] = lambda: None,
+) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path="/page")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    store = AnswerStore(played)
-    training = played.training.assign(right=right_responses(played.experiment, played.training)).to_dict(
-        "records"
-    )
-    machine = socket.gethostname().casefold()
-    own_names = {"localhost", host.casefold(), machine, f"{machine}.local"}
-
-    def session_of(token: str) -> Session:
-        try:
-            return store.session(token)
-        except KeyError:
-            abort(404, "The server does not know this session: it may have been started from another folder.")
+    procedure = store.procedure
+    access, playback = Access(store, host, trusts_ids), Playback(procedure)
 
     def state(session: Session) -> dict[str, Any]:
+        coming = map(procedure.step, session.sequence[session.step :][:2])
         return {
             "listener": session.listener,
             "token": session.token,
+            "link": own_link(store, session.listener),
             "step": session.step,
-            "steps": len(session.sequence),
-            "training": len(training),
-            "clips": len(played.clips),
+            "stages": _stages(procedure, session),
+            "clips": [playback.clips(step) for step in coming],
+            "ending": _ending(procedure, session) if session.is_over else None,
             **settings.model_dump(),
             "level_db": settings.level_db if session.level_db is None else session.level_db,
         }
 
+    def wav(content: bytes) -> Response:
+        access.charge(g.session, len(content))
+        return Response(content, mimetype="audio/wav")
+
+    def reached(at: int) -> Step:
+        if at > min(g.session.step, len(g.session.sequence) - 1):
+            abort(400, "That trial is not the next one. Reload the page.")
+        return procedure.step(g.session.sequence[at])
+
     @app.before_request
-    def refuse_other_sites() -> None:
-        # Another site can reach us under a name of its own by rebinding it, but never under an address.
-        name = urlsplit(request.host_url).hostname or ""
-        if name not in own_names and not _is_address(name):
-            abort(403, "Open the address that `earmark listen` printed.")
-        if request.origin not in (None, request.host_url.rstrip("/")):
-            abort(403, "Requests from other sites are refused.")
+    def admit() -> None:
+        access.check_site()
+        token = (request.view_args or {}).pop("token", None)
+        g.session = store.session(token=token) if token else None
+        access.check_rate(g.session)
+        if token and not g.session:
+            abort(404, "The server does not know this session: it may have been started from another folder.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -107,72 +114,94 @@ def application(played: Played, settings: SessionSettings, host: str) -> Flask:
     def page() -> Response:
         return app.send_static_file("index.html")
 
+    @app.get("/experiment")
+    def experiment() -> dict[str, Any]:
+        return {"id_parameter": procedure.settings.id_parameter, "online": bool(procedure.settings.address)}
+
     @app.post("/sessions")
     def enrol() -> dict[str, Any]:
-        return state(store.enrol(_posted(Enrolment).listener))
+        return state(access.admit(_posted(Enrolment)))
 
     @app.get("/sessions/<token>")
-    def resume(token: str) -> dict[str, Any]:
-        return state(session_of(token))
+    def resume() -> dict[str, Any]:
+        return state(g.session)
 
-    @app.get("/level")
+    @app.get("/sessions/<token>/forms")
+    def forms() -> dict[str, Any]:
+        return {"task": procedure.task.form(), HEADPHONES: headphones.FORM | {"trials": headphones.TRIALS}}
+
+    @app.get("/sessions/<token>/level")
     def level() -> Response:
-        return Response(as_wav(level_sound(played), played.rate), mimetype="audio/wav")
+        return wav(playback.level_wav())
 
-    @app.get("/sessions/<token>/sounds/<int:step>/<int:clip>")
-    def sound(token: str, step: int, clip: int) -> Response:
-        session = session_of(token)
-        if step > min(session.step + 1, len(session.sequence) - 1) or clip not in played.clips:
+    @app.get("/sessions/<token>/sounds/<int:at>/<int:clip>")
+    def sound(at: int, clip: int) -> Response:
+        known = g.session.sequence[: g.session.step + 2]
+        if at >= len(known) or not 1 <= clip <= playback.clips(step := procedure.step(known[at])):
             abort(404, "There is no such sound yet.")
-        return Response(as_wav(played.sound(session.sequence[step], clip), played.rate), mimetype="audio/wav")
+        return wav(playback.wav(step, clip))
 
     @app.post("/sessions/<token>/level")
-    def set_level(token: str) -> dict[str, Any]:
-        store.set_level(session_of(token), _posted(Level).level_db)
+    def set_level() -> dict[str, Any]:
+        store.set_level(g.session, _posted(Level).level_db)
         return {}
 
     @app.post("/sessions/<token>/plays")
-    def count_play(token: str) -> dict[str, Any]:
-        session, given = session_of(token), _posted(Play)
-        _require_reached(session, given.step)
-        if given.step < session.step:
+    def count_play() -> dict[str, Any]:
+        given = _posted(Play)
+        reached(given.step)
+        if given.step < g.session.step:
             abort(409, _ELSEWHERE)
-        store.count_play(session, given.play)
+        store.count_play(g.session, given.play)
         return {}
 
     @app.post("/sessions/<token>/answers")
-    def answer(token: str) -> dict[str, Any]:
-        session, given = session_of(token), _posted(Answer)
-        if given.response not in choices(played.experiment):
+    def answer() -> dict[str, Any]:
+        given = _posted(Answer)
+        step = reached(given.step)
+        if step.role == HEADPHONES:
+            is_valid = given.response in headphones.CHOICES
+        else:
+            duration_s = playback.duration_s(step) if procedure.task.timed else 0
+            is_valid = procedure.task.is_valid(given.response, duration_s)
+        if not is_valid:
             abort(400, "That is not one of the responses.")
-        _require_reached(session, given.step)
         if not store.record(
-            session._replace(step=given.step), given.response, given.response_ms, given.level_db
+            g.session._replace(step=given.step), given.response, given.response_ms, given.level_db
         ):
             abort(409, _ELSEWHERE)
-        practice = given.step < len(training)
-        told = feedback(training[given.step], given.response, len(played.clips)) if practice else None
-        return state(store.session(token)) | {"feedback": told}
+        session = store.session(token=g.session.token) or g.session
+        if session.is_over and not g.session.is_over:
+            on_finish()
+        has_feedback = step.role == PRACTICE and (step.key is not None or step.feedback)
+        told = {"correct": procedure.is_right(step, given.response), "text": step.feedback}
+        return state(session) | {"feedback": told if has_feedback else None}
 
     return app
 
 
+def _stages(procedure: Procedure, session: Session) -> list[tuple[str, int]]:
+    """The parts of a session in order, with their lengths. A catch trial passes for any other."""
+    roles = (procedure.step(entry).role for entry in session.sequence)
+    before = list(takewhile(lambda role: role in (HEADPHONES, PRACTICE), roles))
+    counts = [(role, before.count(role)) for role in (HEADPHONES, PRACTICE)]
+    return [*counts, (TRIAL, len(session.sequence) - len(before))]
+
+
+def _ending(procedure: Procedure, session: Session) -> dict[str, Any]:
+    settings = procedure.settings
+    if session.is_turned_away:
+        return {"screen": "unfit", "code": settings.screen_out_code}
+    redirect = settings.redirect and settings.redirect.replace("{id}", quote(session.listener, safe=""))
+    return {"screen": "done", "code": settings.completion_code, "redirect": redirect}
+
+
 def _posted(schema: type[M]) -> M:
     """Only JSON is taken, which a browser sends to another site only with that site's consent."""
+    if not request.is_json:
+        abort(415)
     try:
-        return schema.model_validate(request.get_json())
+        return schema.model_validate_json(request.get_data())
     except ValidationError as error:
         fault = error.errors()[0]
         abort(400, str(fault.get("ctx", {}).get("error", fault["msg"])))
-
-
-def _require_reached(session: Session, step: int) -> None:
-    if step > min(session.step, len(session.sequence) - 1):
-        abort(400, "That trial is not the next one. Reload the page.")
-
-
-def _is_address(name: str) -> bool:
-    try:
-        return bool(ipaddress.ip_address(name))
-    except ValueError:
-        return False

@@ -13,6 +13,7 @@ from earmark.study.listening.server import MAX_REQUEST_BYTES
 
 THREADS = 16
 CONNECTIONS = 500  # a browser holds up to six open
+IDLE_S = 30  # after which a connection is closed, to make room
 
 
 def open_port(host: str, port: int) -> socket.socket:
@@ -32,10 +33,16 @@ def web_server(app: Flask, listening: socket.socket) -> BaseWSGIServer | MultiSo
         threads=THREADS,
         connection_limit=CONNECTIONS,
         max_request_body_size=MAX_REQUEST_BYTES,
+        max_request_header_size=MAX_REQUEST_BYTES,
+        channel_timeout=IDLE_S,
+        cleanup_interval=IDLE_S // 3,
+        # A proxy on this computer names its client last in this header. Nobody else is believed.
+        trusted_proxy="::1" if listening.family == socket.AF_INET6 else "127.0.0.1",
+        trusted_proxy_headers="x-forwarded-for",
     )
 
 
-def address_of(host: str, listening: socket.socket) -> str:
+def address_of(host: str, port: int) -> str:
     """What listeners type into their browser."""
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{listening.getsockname()[1]}/"
+    return f"http://{name}:{port}/"

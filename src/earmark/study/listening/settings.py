@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from earmark.settings import Settings
+from earmark.study.listening.task_settings import TaskSettings
 
 Group = Annotated[int, Field(ge=2, le=10_000)]
 Dprime = Annotated[float, Field(gt=0, le=10)]
@@ -49,6 +50,7 @@ class SimulationSettings(Settings):
 class ListeningSettings(Settings):
     answers: Annotated[tuple[Path, ...], BeforeValidator(_listed)]
     folder: Path
+    tasks: dict[str, TaskSettings]
     training: PracticeSettings
     session: SessionSettings
     statistics: StatisticsSettings

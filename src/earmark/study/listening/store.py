@@ -1,104 +1,119 @@
 """Answers given in the browser, in an SQLite file beside the sounds that were played."""
 
+import hmac
 import json
-import random
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import NamedTuple
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 import pandas as pd
 
 from earmark.errors import EarmarkError
+from earmark.study.listening.database import FILE, connected, migrate, snapshot
 from earmark.study.listening.listener_ids import listener_id
 from earmark.study.listening.played import Played
+from earmark.study.listening.procedure import Procedure
+from earmark.study.listening.sessions import FINISHED, STARTED, Session, read_sessions
+from earmark.study.listening.steps import TRIAL, Entry
 
-FILE = "answers.sqlite"
-# The statements that bring a store from each format version to the next. Version 0 is an empty file.
-_MIGRATIONS = [
-    [
-        """CREATE TABLE listeners (
-            key TEXT PRIMARY KEY, listener TEXT NOT NULL, token TEXT NOT NULL UNIQUE, sequence TEXT NOT NULL
-        )""",
-        """CREATE TABLE answers (
-            key TEXT NOT NULL, step INTEGER NOT NULL, trial TEXT NOT NULL, response TEXT NOT NULL,
-            response_ms INTEGER NOT NULL, level_db REAL NOT NULL, answered_at TEXT NOT NULL,
-            PRIMARY KEY (key, step)
-        )""",
-    ],
-    [
-        """CREATE TABLE plays (
-            key TEXT NOT NULL, step INTEGER NOT NULL, play INTEGER NOT NULL, started_at TEXT NOT NULL,
-            PRIMARY KEY (key, step, play)
-        )""",
-        "CREATE TABLE levels (key TEXT PRIMARY KEY, level_db REAL NOT NULL)",
-        "REPLACE INTO levels SELECT key, level_db FROM answers ORDER BY step",
-    ],
-]
-
-
-class Session(NamedTuple):
-    key: str
-    listener: str
-    token: str
-    sequence: list[str]  # the training trials, then the listener's own order of the others
-    step: int  # the first place in `sequence` that has no answer
-    level_db: float | None  # the volume as the listener last set it
+MOST_PLAYS = 100  # of one trial that are counted
+ABANDONED_AFTER = timedelta(minutes=30)  # a listener's unanswered share is then dealt again
 
 
 class AnswerStore:
     """Safe for several threads and processes. A method returns only when its change is on disk."""
 
     def __init__(self, played: Played) -> None:
-        self._played, self._path = played, played.folder / FILE
-        with _connected(self._path) as database:
-            _migrate(database, self._path)
+        self._path = played.folder / FILE
+        with connected(self._path) as database:
+            migrate(database, self._path)
+            new = "INSERT INTO secret SELECT ? WHERE NOT EXISTS (SELECT * FROM secret)"
+            database.execute(new, (secrets.token_bytes(32),))
+            (self._secret,) = database.execute("SELECT secret FROM secret").fetchone()
+            self.procedure = _procedure(database, played)
 
-    def enrol(self, listener: str) -> Session:
+    def adopt(self, procedure: Procedure) -> None:
+        """Put a procedure in force. Once there are answers, everyone keeps the steps that they were dealt."""
+        if procedure.dumps() == self.procedure.dumps():
+            return
+        with connected(self._path) as database:
+            database.execute("BEGIN IMMEDIATE")
+            if not database.execute("SELECT * FROM answers").fetchone():
+                for table in ("listeners", "plays"):
+                    database.execute(f"DELETE FROM {table}")
+            elif procedure.meaning != self.procedure.meaning:
+                raise EarmarkError(
+                    f"task: the answers in {self._path.parent} are to {self.procedure.meaning}; "
+                    f"for {procedure.meaning}, name another folder with --answers"
+                )
+            database.execute("INSERT INTO procedures VALUES (?, ?)", (procedure.dumps(), _now()))
+        self.procedure = procedure
+
+    def enrol(
+        self, listener: str, browser: str = "", is_local: bool = True, consents: bool = False
+    ) -> Session:
         """Return the listener's session, starting one if the ID is new."""
         name = listener_id(listener)
-        trials = list(self._played.table["trial"])
-        random.SystemRandom().shuffle(trials)
-        sequence = json.dumps([*self._played.training["trial"], *trials])
-        with _connected(self._path) as database:
-            row = (name.casefold(), name, secrets.token_hex(16), sequence)
-            database.execute("INSERT OR IGNORE INTO listeners VALUES (?, ?, ?, ?)", row)
-            (token,) = database.execute("SELECT token FROM listeners WHERE key = ?", row[:1]).fetchone()
-        return self.session(token)
+        with connected(self._path) as database:
+            database.execute("BEGIN IMMEDIATE")  # two who start at once must not get the same share
+            for session in read_sessions(database, key=name.casefold()):
+                return session
+            sequence, now = json.dumps(self.procedure.deal(self._covered(database))), _now()
+            row = (name.casefold(), name, secrets.token_hex(16), sequence, browser, is_local, now)
+            database.execute(
+                "INSERT INTO listeners VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, now if consents else None)
+            )
+            return next(read_sessions(database, key=name.casefold()))
 
-    def session(self, token: str) -> Session:
-        """Raises KeyError for a token that was never given out."""
-        query = """SELECT key, listener, sequence, (SELECT count(*) FROM answers WHERE key = listeners.key),
-                          level_db
-                   FROM listeners LEFT JOIN levels USING (key) WHERE token = ?"""
-        with _connected(self._path) as database:
-            row = database.execute(query, (token,)).fetchone()
-        if row is None:
-            raise KeyError(token)
-        return Session(row[0], row[1], token, json.loads(row[2]), *row[3:])
+    def _covered(self, database: sqlite3.Connection) -> Iterator[Entry]:
+        """The steps whose answers count, or are still expected."""
+        recently = _now(-ABANDONED_AFTER)
+        for session in read_sessions(database):
+            if session.status(self.procedure.settings.catch_pass) in (STARTED, FINISHED):
+                yield from session.sequence[: None if session.active_at > recently else session.step]
+
+    def session(self, **equal: str) -> Session | None:
+        """The one with this `token`, or this `key`, which is an ID in folded case."""
+        with connected(self._path) as database:
+            return next(read_sessions(database, **equal), None)
+
+    def size(self) -> int:
+        """How many IDs have been enrolled."""
+        with connected(self._path) as database:
+            return int(database.execute("SELECT count(*) FROM listeners").fetchone()[0])
+
+    def link_key(self, listener: str) -> str:
+        """The secret in a listener's own link. Only this store can work it out from their ID."""
+        return hmac.digest(self._secret, listener_id(listener).casefold().encode(), "sha256").hex()[:32]
+
+    def move(self, session: Session, browser: str) -> None:
+        with connected(self._path) as database:
+            database.execute("UPDATE listeners SET browser = ? WHERE key = ?", (browser, session.key))
 
     def set_level(self, session: Session, level_db: float) -> None:
-        with _connected(self._path) as database:
+        with connected(self._path) as database:
             database.execute("REPLACE INTO levels VALUES (?, ?)", (session.key, level_db))
 
     def count_play(self, session: Session, play: int) -> None:
         """Note that the session's trial starts to play. The same number `play` counts once."""
-        with _connected(self._path) as database:
-            row = (session.key, session.step, play, _now())
-            database.execute("INSERT OR IGNORE INTO plays VALUES (?, ?, ?, ?)", row)
+        insert = """INSERT OR IGNORE INTO plays SELECT :key, :step, :play, :now
+                    WHERE (SELECT count(*) FROM plays WHERE key = :key AND step = :step) < :most"""
+        with connected(self._path) as database:
+            database.execute(insert, session._asdict() | {"play": play, "now": _now(), "most": MOST_PLAYS})
 
-    def record(self, session: Session, response: str, response_ms: int, level_db: float) -> bool:
-        """Answer the trial at the session's step, and return whether this is the answer that stands.
+    def record(self, session: Session, response: Any, response_ms: int, level_db: float) -> bool:
+        """Answer the session's step, and return whether this is the answer that stands.
 
         The first answer stands. One with its response and delay is that answer sent again.
         """
-        place, answer = (session.key, session.step), (response, response_ms)
-        row = (*place, session.sequence[session.step], *answer, level_db, _now())
-        with _connected(self._path) as database:
-            database.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        step, place = self.procedure.step(session.sequence[session.step]), (session.key, session.step)
+        answer = (response if isinstance(response, str) else json.dumps(response), response_ms)
+        is_right = self.procedure.is_right(step, response)
+        row = (*place, str(step.sounds[0][0]), *answer, level_db, _now(), is_right)
+        with connected(self._path) as database:
+            database.execute("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
             # An answer that was held may be older than the level that the listener last set.
             database.execute("INSERT OR IGNORE INTO levels VALUES (?, ?)", (session.key, level_db))
             query = "SELECT response, response_ms FROM answers WHERE key = ? AND step = ?"
@@ -106,46 +121,70 @@ class AnswerStore:
 
 
 def stored_answers(played: Played) -> pd.DataFrame:
-    """Return the answers after training, with each one's place in its listener's order from 1.
+    """Return the answers to the experiment's own trials, but for those of anyone who failed the catch trials.
 
-    `plays` is how often the trial was started, and is missing where format 1 did not count.
+    The task gives the columns of the answer itself, and one answer may have several rows. `order` is its
+    place among its listener's, from 1. `plays` is how often the trial was started, and is missing where
+    format 1 did not count.
     """
-    query = """SELECT listener, trial, response, response_ms, level_db, answered_at,
-                      row_number() OVER (PARTITION BY key ORDER BY step) AS "order", plays
-               FROM answers JOIN listeners USING (key)
-               LEFT JOIN (SELECT key, step, count(*) AS plays FROM plays GROUP BY key, step) USING (key, step)
-               WHERE step >= ? ORDER BY key, step"""
-    path = played.folder / FILE
-    if not path.exists():
+    query = """SELECT step, response, response_ms, level_db, answered_at,
+                      (SELECT nullif(count(*), 0) FROM plays WHERE (key, step) = (answers.key, answers.step))
+               FROM answers WHERE key = ? ORDER BY step"""
+    rows = []
+    with snapshot(played.folder / FILE) as database:
+        procedure = _procedure(database, played)
+        for session in read_sessions(database):
+            if session.status(procedure.settings.catch_pass) not in (STARTED, FINISHED):
+                continue
+            given = (
+                (procedure.step(session.sequence[at]), *rest)
+                for at, *rest in database.execute(query, (session.key,))
+            )
+            trials = (answer for answer in given if answer[0].role == TRIAL)
+            for order, (step, text, delay, level, time, plays) in enumerate(trials, 1):
+                facts = {
+                    "response_ms": delay,
+                    "level_db": level,
+                    "answered_at": time,
+                    "order": order,
+                    "plays": plays,
+                }
+                if procedure.task.timed:
+                    del facts["response_ms"]
+                response = json.loads(text) if procedure.task.timed else text
+                rows += [
+                    {"listener": session.listener} | row | facts for row in procedure.rows(step, response)
+                ]
+    if not rows:
         return pd.DataFrame()
-    # Migrated in memory, so that reading changes nothing and works on a read-only archive.
-    with _connected(path) as database, closing(sqlite3.connect(":memory:")) as copy:
-        database.backup(copy)
-        _migrate(copy, path)
-        rows = pd.read_sql(query, copy, params=[len(played.training)], dtype={"plays": float})
-    return rows.assign(experiment=played.experiment.name)
+    return pd.DataFrame(rows).astype({"plays": float}).assign(experiment=played.experiment.name)
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+def stored_listeners(played: Played) -> pd.DataFrame:
+    """Return how far each listener has come, leaving out an ID that has answered nothing."""
+    columns = ["listener", "status", "answered", "steps", "catch_missed", "consented_at", "last_answer_at"]
+    with snapshot(played.folder / FILE) as database:
+        catch_pass = _procedure(database, played).settings.catch_pass
+        rows = [
+            (
+                each.listener,
+                each.status(catch_pass),
+                each.step,
+                len(each.sequence),
+                each.catch_missed,
+                each.consented_at,
+                each.active_at,
+            )
+            for each in read_sessions(database)
+            if each.step
+        ]
+    return pd.DataFrame(rows, columns=columns)
 
 
-@contextmanager
-def _connected(path: Path) -> Iterator[sqlite3.Connection]:
-    try:
-        with closing(sqlite3.connect(path, timeout=30)) as database, database:
-            database.execute("PRAGMA synchronous = EXTRA")
-            yield database
-    except (sqlite3.Error, pd.errors.DatabaseError) as error:
-        raise EarmarkError(f"{path}: {error.__cause__ or error}") from None
+def _procedure(database: sqlite3.Connection, played: Played) -> Procedure:
+    last = database.execute("SELECT procedure FROM procedures ORDER BY rowid DESC").fetchone()
+    return Procedure.loads(played, last[0]) if last else Procedure(played)
 
 
-def _migrate(database: sqlite3.Connection, path: Path) -> None:
-    """Bring a store to the current format, in the caller's one transaction."""
-    database.execute("BEGIN IMMEDIATE")
-    (version,) = database.execute("PRAGMA user_version").fetchone()
-    if version > len(_MIGRATIONS):
-        raise EarmarkError(f"{path}: answers format {version} needs a newer Earmark")
-    for reached, statements in enumerate(_MIGRATIONS[version:], version + 1):
-        for statement in (*statements, f"PRAGMA user_version = {reached}"):
-            database.execute(statement)
+def _now(offset: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) + offset).isoformat(timespec="milliseconds")

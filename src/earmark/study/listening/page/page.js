@@ -3,49 +3,19 @@
 // sessionStorage lets a reload carry on: `token`, `levelSet` once the level is set, and `heard`, the trial that
 // awaits its answer. localStorage holds an answer under its token until the server has it.
 
-import { call, Refusal, troubledAt, UNKNOWN } from "./requests.js";
-import { $, $$, ask, choice, confirmed, keyOf, present, pressedAt, show, showProgress, sleep, tell } from "./screen.js";
+import { call, Refusal, troubledAt } from "./requests.js";
+import { $, $$, ask, choice, confirmed, keyOf, place, present, pressedAt, show, showProgress, sleep, tell } from "./screen.js";
+import { enter, experiment, isNamedInAddress, signOut } from "./signing.js";
 import { load, play } from "./sound.js";
+import { draw, timedTasks } from "./tasks.js";
 import { changeVolume, levelDb, refreshVolume } from "./volume.js";
 
 const VOLUME_STEP_DB = 2;
 const REMEMBERED_MS = 120_000; // after this long, a trial that was heard before a reload plays again
+const REDIRECT_MS = 3000;
 const ANSWERED_ELSEWHERE = 409;
 
-// Returns the session that this tab had before a reload, if the server knows it.
-async function earlierSession() {
-  const { token } = sessionStorage;
-  if (!token) return null;
-  try {
-    return await call(`sessions/${token}`, null, { awaitSession: false });
-  } catch (error) {
-    if (error.status !== UNKNOWN) throw error;
-    const held = localStorage[token] ? " Your last answer is kept in this browser." : "";
-    tell(`${error.message}${held} To carry on, tell the experimenter and then reload the page.`);
-    return null;
-  }
-}
-
-async function signIn() {
-  show("welcome");
-  $("form input").focus();
-  for (;;) {
-    await new Promise((resolve) => $("#welcome form").addEventListener("submit", resolve, { once: true }));
-    tell("");
-    try {
-      const state = await call("sessions", { listener: $("form input").value });
-      sessionStorage.clear();
-      return state;
-    } catch (error) {
-      tell(error.message);
-    }
-  }
-}
-
-function signOut() {
-  sessionStorage.clear();
-  location.reload();
-}
+let forms; // what is asked in the `task`, and in the check of `headphones`
 
 // Makes the requests that come before a sound. Someone who was kept waiting has stopped listening, and is asked first.
 async function prepare(requests) {
@@ -57,22 +27,45 @@ async function prepare(requests) {
   }
 }
 
-async function setLevel() {
-  const background = await load("level");
+async function setLevel({ token }) {
+  const background = await load(`sessions/${token}/level`);
   await prepare(() => {});
-  while (!(await play(background, ask("level")))) await ask("silent");
+  await askOver("level", background);
+  if (forms.task.kind === "attend") await checkSides(background);
   sessionStorage.levelSet = true;
 }
 
-// Returns whether every clip played to its end. The server counts each start.
-async function playTrial(state, sounds) {
+async function askOver(screen, sound, ear) {
+  for (;;) {
+    const until = ask(screen);
+    if (await play(sound, { until, ear })) return until;
+    await ask("silent");
+  }
+}
+
+// Headphones that are the wrong way round would turn every answer into its opposite.
+async function checkSides(sound) {
+  for (const ear of Math.random() < 0.5 ? [0, 1] : [1, 0]) {
+    if ((await askOver("sides", sound, ear)) === String(ear)) continue;
+    $("#swapped span").textContent = ["left", "right"][ear];
+    await ask("swapped");
+    return checkSides(sound);
+  }
+}
+
+// Returns a trial's sounds when it is time to play them. The server counts each start.
+async function begin(state, sounds) {
   const start = { step: state.step, play: Math.floor(Math.random() * 2 ** 52) };
   await prepare(async () => {
     present("trial");
     await Promise.all([sounds, sleep(1000 * state.pause_s)]);
     await call(`sessions/${state.token}/plays`, start);
   });
-  const buffers = await sounds;
+  return sounds;
+}
+
+// Returns whether every clip played to its end.
+async function playInTurn(state, buffers) {
   for (const [index, buffer] of buffers.entries()) {
     if (index > 0) await sleep(1000 * state.pause_s);
     $("#cue").textContent = buffers.length > 1 ? `Listen to clip ${index + 1}` : "Listen";
@@ -83,19 +76,40 @@ async function playTrial(state, sounds) {
   return true;
 }
 
-// Returns the state after the trial's answer is saved.
-async function runTrial(state, sounds) {
+async function answerAfter(state, sounds) {
   let heard = JSON.parse(sessionStorage.heard ?? "{}");
   if (heard.step === state.step && Date.now() - heard.at < REMEMBERED_MS) {
     $("#cue").textContent = "You heard this trial just before the page was reloaded.";
   } else {
-    while (!(await playTrial(state, sounds))) await ask("silent");
+    while (!(await playInTurn(state, await begin(state, sounds)))) await ask("silent");
     sessionStorage.heard = JSON.stringify((heard = { step: state.step, at: Date.now() }));
   }
   show("trial");
   const response = await choice("trial");
   $("#cue").textContent = "";
-  return save(state, { step: state.step, response, response_ms: Math.max(Date.now() - heard.at, 0), level_db: levelDb() });
+  return { response, response_ms: Math.max(Date.now() - heard.at, 0) };
+}
+
+// Doing nothing is an answer here, so each trial waits for the listener, and must stay in their sight.
+async function answerDuring(state, sounds, form) {
+  for (await ask("next"); ; await ask("silent")) {
+    const [buffer] = await begin(state, sounds);
+    let wasAway = document.hidden;
+    document.onvisibilitychange = () => (wasAway = true);
+    $("#cue").textContent = "Listen";
+    const response = await timedTasks[form.kind](form, buffer.duration, play(buffer));
+    $("#cue").textContent = "";
+    // The time tells this answer from the same one in another window.
+    if (response && !wasAway) return { response, response_ms: Math.round(performance.now() - pressedAt) };
+  }
+}
+
+// Returns the state after the trial's answer is saved.
+async function runTrial(state, sounds) {
+  const form = place(state).stage === "headphones" ? forms.headphones : forms.task;
+  draw(form);
+  const answer = await (form.kind in timedTasks ? answerDuring : answerAfter)(state, sounds, form);
+  return save(state, { step: state.step, ...answer, level_db: levelDb() });
 }
 
 // The answer is held until the server has it, or has another answer to its trial.
@@ -113,60 +127,85 @@ async function save({ token }, answer) {
 }
 
 async function runTrials(state) {
-  const loadTrial = (step) => ({
-    step,
+  // A failed check of headphones changes the stages, and with them what comes next.
+  const name = (ahead) => `${state.stages} ${state.step + ahead}`;
+  const loadTrial = (ahead) => ({
+    name: name(ahead),
     sounds: Promise.all(
-      Array.from({ length: state.clips }, (_, clip) => load(`sessions/${state.token}/sounds/${step}/${clip + 1}`)),
+      Array.from({ length: state.clips[ahead] }, (_, clip) => load(`sessions/${state.token}/sounds/${state.step + ahead}/${clip + 1}`)),
     ),
   });
   let next = null;
-  while (state.step < state.steps) {
-    const current = next?.step === state.step ? next : loadTrial(state.step);
-    next = state.step + 1 < state.steps ? loadTrial(state.step + 1) : null;
+  while (!state.ending) {
+    const current = next?.name === name(0) ? next : loadTrial(0);
+    next = state.clips[1] ? loadTrial(1) : null;
+    await introduce(state);
     state = await runTrial(state, current.sounds);
     await giveFeedback(state);
     showProgress(state);
-    const done = state.step - state.training;
-    if (done === 0) await ask("ready");
-    else if (done > 0 && done % state.break_every === 0 && state.step < state.steps) await ask("break");
+    const { stage, done } = place(state);
+    if (stage === "trial" && done > 0 && done % state.break_every === 0 && !state.ending) await ask("break");
   }
+  return state;
+}
+
+// Shows the screen that opens a later stage.
+async function introduce(state) {
+  const { stage, done } = place(state);
+  if (state.step === 0) return;
+  if (stage === "headphones") return done % forms.headphones.trials === 0 && ask("again");
+  if (done === 0) await ask(state.step === Object.fromEntries(state.stages).headphones ? "instructions" : "ready");
 }
 
 async function giveFeedback({ feedback }) {
   if (!feedback) return;
-  $("#feedback h1").textContent = feedback.correct ? "Correct" : "Not quite";
+  $("#feedback h1").textContent = { true: "Correct", false: "Not quite", null: "About that trial" }[feedback.correct];
   $("#feedback p").textContent = feedback.text;
   await ask("feedback");
 }
 
-async function end(screen) {
+async function end({ screen, code, redirect }) {
   sessionStorage.clear();
+  $("header").hidden = screen === "unfit";
   $("footer").hidden = true;
+  $(`#${screen} button`).hidden = experiment.online || isNamedInAddress;
+  if (code) reveal($(`#${screen} .code`)).textContent = code;
+  if (redirect) {
+    reveal($("#done a")).href = redirect;
+    if (!code) setTimeout(() => location.replace(redirect), REDIRECT_MS); // a code needs time to be copied
+  }
   await ask(screen);
   signOut();
 }
 
+function reveal(element) {
+  element.parentElement.hidden = false;
+  return element;
+}
+
 async function main() {
-  const earlier = await earlierSession();
-  let state = earlier ?? (await signIn());
-  sessionStorage.token = state.token;
-  for (const element of $$("[data-clips]")) element.hidden = Number(element.dataset.clips) !== state.clips;
-  $("#practice").hidden = !state.training;
+  let [state, isReloaded] = await enter();
+  forms = await call(`sessions/${state.token}/forms`);
+  $("#instructions .own").textContent = forms.task.instructions;
+  $("#practice").hidden = !Object.fromEntries(state.stages).practice;
+  $("#leave").hidden = isNamedInAddress;
+  $("#link").hidden = !experiment.online && ["localhost", "127.0.0.1"].includes(location.hostname);
+  $("#link .code").textContent = new URL(state.link, location.href);
   await refreshVolume();
   $("header").hidden = $("footer").hidden = false;
   showProgress(state);
   const held = JSON.parse(localStorage[state.token] ?? "null");
+  const isOwn = isReloaded || isNamedInAddress || experiment.online;
   if (held && held.step <= state.step) state = await save(state, held);
-  else if (!earlier && state.step === state.steps) return end("used");
+  else if (state.ending?.screen === "done" && !isOwn) return end({ screen: "used" });
   await giveFeedback(state);
   showProgress(state);
-  if (state.step < state.steps) {
-    await ask(state.step === 0 ? "instructions" : "resume");
-    if (!sessionStorage.levelSet) await setLevel();
-    if (state.step > 0 && state.step === state.training) await ask("ready");
-    await runTrials(state);
+  if (!state.ending) {
+    await ask(state.step > 0 ? "resume" : place(state).stage === "headphones" ? "headphones" : "instructions");
+    if (!sessionStorage.levelSet) await setLevel(state);
+    state = await runTrials(state);
   }
-  await end("done");
+  await end(state.ending);
 }
 
 async function fail(error) {
@@ -176,7 +215,6 @@ async function fail(error) {
   location.reload();
 }
 
-$("#welcome form").onsubmit = (event) => event.preventDefault();
 $("#leave").onclick = async () => (await confirmed("leaving")) && signOut();
 $("#volume").oninput = (event) => changeVolume(event.target.value);
 window.onfocus = () => $("footer").hidden || refreshVolume().catch(fail);
@@ -186,7 +224,8 @@ document.onkeydown = (event) => {
   const button = $$("[data-key]").find((each) => each.dataset.key === keyOf(event) && each.offsetParent);
   if (change) changeVolume(levelDb() + change);
   else if (!button || (event.key === " " && event.target.matches(".quiet"))) return;
-  else if (!event.repeat) button.click(); // a key that is held down must not answer the next trial
+  // A key that is held down must not answer again. A timed task needs the event itself, for its time.
+  else if (!event.repeat) button.onpointerdown ? button.onpointerdown(event) : button.click();
   event.preventDefault();
 };
 main().catch(fail);

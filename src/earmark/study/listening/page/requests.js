@@ -6,6 +6,7 @@ const RETRY_MS = 1000;
 const SLOW_MS = 3000;
 const FIRST_TIMEOUT_MS = 8000;
 const WAITING = "Waiting for the server.";
+const TOO_MANY = 429;
 export const UNKNOWN = 404;
 
 export class Refusal extends Error {
@@ -42,7 +43,7 @@ export async function call(path, body, { awaitSession = true } = {}) {
         continue;
       }
       if (response.ok) return content;
-      const mayPass = response.status >= 500 || (response.status === UNKNOWN && awaitSession);
+      const mayPass = response.status >= 500 || response.status === TOO_MANY || (response.status === UNKNOWN && awaitSession);
       if (!mayPass) throw new Refusal(content.error, response.status);
       report(request, content.error);
     }

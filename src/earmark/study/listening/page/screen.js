@@ -2,6 +2,8 @@
 
 // A screen's buttons wake after this long, so that the second half of a double press finds none.
 const SETTLE_MS = 700;
+const STAGES = { headphones: "Check", practice: "Practice", trial: "Trial" };
+const NAMED_KEYS = { Space: " ", ArrowLeft: "←", ArrowRight: "→" };
 
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
@@ -10,11 +12,12 @@ export const tell = (problem) => ($("#problem").textContent = problem);
 
 export let pressedAt = 0; // when a screen's button was last pressed
 
-function enable(id, enabled) {
+export function enable(id, enabled) {
   for (const button of $$(`#${id} button`)) button.disabled = !enabled;
 }
 
 export function show(id) {
+  if ($(`#${id}`).hidden) scrollTo(0, 0);
   for (const section of $$("section")) section.hidden = section.id !== id;
 }
 
@@ -54,17 +57,25 @@ export async function confirmed(id) {
   return dialog.returnValue === "yes";
 }
 
-export function showProgress({ listener, step, steps, training }) {
-  const [label, done, all] = step < training ? ["Practice", step, training] : ["Trial", step - training, steps - training];
-  for (const element of $$(".who")) element.textContent = listener;
-  $("#count").textContent = `${label} ${Math.min(done + 1, all)} of ${all}`;
+// The stage of the session that the listener is in, and how many of its steps they have `done`.
+export function place({ step, stages }) {
+  for (const [stage, all] of stages) {
+    if (step < all || stage === "trial") return { stage, done: step, all };
+    step -= all;
+  }
+}
+
+export function showProgress(state) {
+  const { stage, done, all } = place(state);
+  for (const element of $$(".who")) element.textContent = state.listener;
+  $("#count").textContent = `${STAGES[stage]} ${Math.min(done + 1, all)} of ${all}`;
   Object.assign($("progress"), { max: all, value: done });
 }
 
 // A Latin letter counts wherever the layout puts it. Other scripts, and the digits, which some layouts
 // reach only with Shift, go by the key's place.
 export function keyOf({ key, code }) {
-  if (code === "Space") return " ";
+  if (code in NAMED_KEYS) return NAMED_KEYS[code];
   const [, digit, letter] = /^(?:Digit(\d)|Key([A-Z]))$/.exec(code) ?? [];
   const latin = /^[\p{ASCII}\p{Script=Latin}]$/u.test(key);
   return (/^\d$/.test(key) ? key : (digit ?? (letter && !latin ? letter : key))).toLowerCase();

@@ -5,27 +5,40 @@ import { call } from "./requests.js";
 const WATCH_MS = 500;
 const STALLED_WATCHES = 6;
 const GLIDE_S = 0.02;
+const LEAD_S = 0.1; // a sound is scheduled this far ahead, so that it starts on the sample that was asked for
 
 const audio = new AudioContext();
 const gain = new GainNode(audio, { gain: 0 });
 gain.connect(audio.destination);
 // A browser allows sound only after a press.
 document.addEventListener("click", () => audio.resume());
+// An iPhone's silent switch would otherwise mute the experiment.
+if (navigator.audioSession) navigator.audioSession.type = "playback";
 
 export const load = async (path) => audio.decodeAudioData(await call(path));
 
 let playing = false;
+let startedAt = 0; // on the audio clock
+
+// How far into the latest sound the listener's ears were when an input event happened, in seconds. Both the event's
+// time and the output's come from the browser, so it does not matter how late this code runs.
+export function heardAt({ timeStamp }) {
+  const { contextTime, performanceTime } = audio.getOutputTimestamp();
+  return contextTime + (timeStamp - performanceTime) / 1000 - startedAt;
+}
 
 // A change glides only while a sound plays, so that none starts at an earlier volume.
 export function setGain(levelDb) {
   gain.gain.setTargetAtTime(10 ** (levelDb / 20), audio.currentTime, playing ? GLIDE_S : 0);
 }
 
-// Plays a sound to its end, or round and round `until` a promise is kept. Returns false if it was interrupted.
-export async function play(buffer, until) {
+// Plays a sound to its end, or round and round `until` a promise is kept, to both ears or to one `ear`, 0 the left.
+// Returns false if it was interrupted.
+export async function play(buffer, { until, ear } = {}) {
   const source = new AudioBufferSourceNode(audio, { buffer, loop: Boolean(until) });
-  source.connect(gain);
-  source.start();
+  if (ear === undefined) source.connect(gain);
+  else source.connect(new ChannelMergerNode(audio, { numberOfInputs: 2 }), 0, ear).connect(gain);
+  source.start((startedAt = audio.currentTime + LEAD_S));
   playing = true;
   let watch;
   const whole = await new Promise((resolve) => {

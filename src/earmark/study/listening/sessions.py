@@ -1,0 +1,81 @@
+"""Where each listener stands, as it follows from their steps and answers."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from earmark.study.listening import headphones
+from earmark.study.listening.steps import CATCH, HEADPHONES, Entry
+
+STARTED, FINISHED = "started", "finished"
+FAILED_HEADPHONES, FAILED_CATCH = "failed the headphone check", "failed the catch trials"
+_QUERY = """
+    SELECT key, listener, token, sequence,
+           (SELECT json_group_array(step) FROM answers WHERE key = listeners.key AND is_right = 0),
+           (SELECT count(*) FROM answers WHERE key = listeners.key),
+           level_db, browser, is_local, consented_at,
+           coalesce((SELECT max(answered_at) FROM answers WHERE key = listeners.key), enrolled_at, '')
+    FROM listeners LEFT JOIN levels USING (key)
+"""
+
+
+class Session(NamedTuple):
+    key: str
+    listener: str
+    token: str
+    sequence: list[Entry]  # any headphone check, any practice, then the listener's own order of the trials
+    wrong: list[int]  # the places in `sequence` that have a key, and another answer
+    step: int  # the first place that has no answer
+    level_db: float | None  # the volume as the listener last set it
+    browser: str  # a digest of the secret of the browser that may carry on
+    is_local: bool  # it began on the server's own computer
+    consented_at: str | None
+    active_at: str
+
+    @property
+    def is_over(self) -> bool:
+        return self.step == len(self.sequence)
+
+    @property
+    def is_turned_away(self) -> bool:
+        return self.is_over and _role(self.sequence[-1]) == HEADPHONES
+
+    @property
+    def catch_trials(self) -> list[int]:
+        return [at for at, entry in enumerate(self.sequence) if _role(entry) == CATCH]
+
+    @property
+    def catch_missed(self) -> int:
+        return sum(_role(self.sequence[at]) == CATCH for at in self.wrong)
+
+    def status(self, catch_pass: float) -> str:
+        if self.is_turned_away:
+            return FAILED_HEADPHONES
+        if self.catch_missed and 1 - self.catch_missed / len(self.catch_trials) < catch_pass - 1e-9:
+            return FAILED_CATCH
+        return FINISHED if self.is_over else STARTED
+
+
+def read_sessions(database: sqlite3.Connection, **equal: str) -> Iterator[Session]:
+    """Yield every session, or those with the given `key` or `token`."""
+    where = "".join(f" WHERE {name} = :{name}" for name in equal)
+    for row in database.execute(f"{_QUERY}{where} ORDER BY key", equal).fetchall():
+        session = Session(*row)._replace(sequence=json.loads(row[3]), wrong=json.loads(row[4]))
+        yield session._replace(sequence=_screened(session))
+
+
+def _screened(session: Session) -> list[Entry]:
+    """Every attempt at the headphone check is stored. One is shown only when the last has been failed."""
+    sequence, size = session.sequence, headphones.TRIALS
+    if _role(sequence[0]) != HEADPHONES:
+        return sequence
+    checks = size * headphones.ATTEMPTS
+    for end in range(size, checks + 1, size):
+        if session.step < end or not any(end - size <= at < end for at in session.wrong):
+            return sequence[:end] + sequence[checks:]
+    return sequence[:checks]
+
+
+def _role(entry: Entry) -> str | None:
+    return entry["role"] if isinstance(entry, dict) else None
