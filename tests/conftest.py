@@ -1,4 +1,5 @@
 import pytest
+from browsers import browser, sound_card  # noqa: F401
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -38,7 +38,7 @@ def listen(
     from earmark.study.listening.keeping import copy_named
     from earmark.study.listening.server import application
     from earmark.study.listening.serving import address_of, open_port, web_server
-    from earmark.study.listening.setting_up import open_store
+    from earmark.study.listening.setting_up import configured_task, open_store
     from earmark.study.listening.store import AnswerStore, stored_listeners
 
     settings = study_config(config)
@@ -50,10 +50,9 @@ def listen(
             say(_progress(played))
         if link:
             store = AnswerStore(played)
-            if not store.size():
-                store = open_store(played, settings, say)
-            address = store.procedure.settings.address or address_of(host, port)
-            deliver("".join(f"{address}{own_link(store, listener)}\n" for listener in link), None)
+            task = configured_task(played.experiment.name, settings) or store.procedure.settings
+            address = task.address or address_of(host, port)
+            deliver("".join(f"{address}{own_link(store, task.id_parameter, each)}\n" for each in link), None)
         return
     with open_port(host, port) as listening:
         played = copy_named(experiment, folder, settings, say)

@@ -5,12 +5,14 @@ import sys
 import numpy as np
 import pytest
 import soundfile
-from playwright.sync_api import sync_playwright
+import yaml
 
 from earmark.cli import main
 from earmark.config import load_config
 from earmark.study.experiments.registry import BUILTIN
-from earmark.study.listening.keeping import kept_copy
+from earmark.study.listening.keeping import copy_named, kept_copy
+from earmark.study.listening.server import application
+from earmark.study.listening.setting_up import open_store
 
 SMALL = """
 stimuli:
@@ -78,7 +80,7 @@ def listen(folder, config_file):
     """Start `earmark listen` on that folder, and return its process and address."""
     processes = []
 
-    def start(experiment, port=0, folder=folder):
+    def start(experiment, port=0, folder=folder, config_file=config_file):
         options = ["--answers", folder, "--config", config_file, "--port", str(port)]
         command = [
             sys.executable,
@@ -97,12 +99,6 @@ def listen(folder, config_file):
         process.communicate()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
 @pytest.fixture
 def page(browser):
     context, errors = browser.new_context(has_touch=True), []
@@ -110,3 +106,39 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert not errors
+
+
+@pytest.fixture
+def own(tmp_path):
+    """Write a config with a task for some tones, and return it. Tone n is 100 n Hz; a table may be given."""
+
+    def write(task, table=None, tones=4, seconds=0.3):
+        time = np.arange(round(seconds * 8000)) / 8000
+        for number in range(1, tones + 1):
+            soundfile.write(tmp_path / f"{number}.wav", 0.1 * np.sin(2 * np.pi * 100 * number * time), 8000)
+        table = table or "file\n" + "".join(f"{number}.wav\n" for number in range(1, tones + 1))
+        (tmp_path / "tones.csv").write_text(table)
+        for role in ("practice", "catch"):
+            if isinstance(task.get(role), str):
+                (tmp_path / f"{role}.csv").write_text(task[role])
+                task = task | {role: str(tmp_path / f"{role}.csv")}
+        config = {
+            "experiments": {"tones": str(tmp_path / "tones.csv")},
+            "listening": {"tasks": {"tones": task}, "session": {"pause_s": 0, "level_db": 0}},
+        }
+        (tmp_path / "tones.yaml").write_text(yaml.safe_dump(config))
+        return tmp_path / "tones.yaml"
+
+    return write
+
+
+@pytest.fixture
+def serve(own, folder):
+    """Return the application that `listen` would serve for those tones."""
+
+    def start(task, *arguments, trusts_ids=False, **options):
+        config, said = load_config(own(task, *arguments, **options)), []
+        store = open_store(copy_named("tones", folder, config, said.append), config, said.append)
+        return application(store, config.listening.session, "127.0.0.1", trusts_ids=trusts_ids)
+
+    return start

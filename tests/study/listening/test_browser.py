@@ -6,56 +6,14 @@ import signal
 from urllib.parse import urlsplit
 
 import pytest
+from browsers import has_touch, tap
+from listener import await_question, go_on, respond, see, sign_in
 from playwright.sync_api import expect
 
 from earmark.study.listening.played import Played
 from earmark.study.listening.store import AnswerStore, stored_answers
 
 pytestmark = pytest.mark.slow
-expect.set_options(timeout=30_000)
-# Lets a test reach the page's audio, and count the clips that start.
-SPY = """
-    window.starts = 0;
-    const start = AudioBufferSourceNode.prototype.start;
-    AudioBufferSourceNode.prototype.start = function () {
-        window.audio = this.context;
-        window.starts += !this.loop;
-        start.call(this);
-    };
-"""
-# On a busy computer any request may be slow, so this listener goes on after a wait unless a test says not to.
-PATIENT = """
-    setInterval(() => window.away || document.querySelector("#back:not([hidden]) button")?.click(), 100);
-"""
-
-
-def sign_in(page, address, listener):
-    page.add_init_script(f"if (window.starts === undefined) {{ {SPY} }}")
-    page.add_init_script(f"addEventListener('load', () => {{ {PATIENT} }})")
-    page.goto(address)
-    page.get_by_label("Listener ID").fill(listener)
-    page.keyboard.press("Enter")
-
-
-def see(page, heading):
-    expect(page.get_by_role("heading", name=heading)).to_be_visible()
-
-
-def go_on(page, *headings):
-    for heading in headings:
-        see(page, heading)
-        expect(page.locator("section:visible button")).to_be_enabled()
-        page.keyboard.press("Space")
-
-
-def await_question(page, count):
-    expect(page.locator("#count")).to_contain_text(count)
-    expect(page.locator("#trial button:visible").first).to_be_enabled()
-
-
-def respond(page, count, key):
-    await_question(page, count)
-    page.keyboard.press(key)
 
 
 def answered(played, listener, steps, level_db=-6):
@@ -177,7 +135,7 @@ def test_an_answer_outlasts_a_server_on_another_folder(page, listen, played, pri
     page.evaluate("window.away = true")
     server.kill()
     server.wait()
-    page.get_by_role("button", name="Yes").tap()
+    tap(page.get_by_role("button", name="Yes"))
     server, _ = listen("speech", urlsplit(address).port, shutil.copytree(pristine, tmp_path / "other"))
     expect(page.get_by_role("alert")).to_contain_text("another folder")
     if reloads:
@@ -207,8 +165,10 @@ def test_stray_taps_sign_nobody_out(page, listen, played):
     leave = page.get_by_role("button", name="This is not my ID")
     box = leave.bounding_box()
     for _ in range(2):
-        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.get_by_role("button", name="Stay").tap()
+        (page.touchscreen.tap if has_touch(page) else page.mouse.click)(
+            box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        )
+    tap(page.get_by_role("button", name="Stay"))
     go_on(page, "Welcome back", "Set a comfortable level")
     await_question(page, "Trial 2 of")
     expect(leave).to_be_hidden()
@@ -234,8 +194,8 @@ def test_a_mistyped_id_can_be_left_and_a_finished_one_is_explained(page, listen,
     answered(played, "P1", 72)
     sign_in(page, listen("speech")[1], "P11")
     see(page, "What to do")
-    page.get_by_role("button", name="This is not my ID").tap()
-    page.get_by_role("button", name="Leave").tap()
+    tap(page.get_by_role("button", name="This is not my ID"))
+    tap(page.get_by_role("button", name="Leave"))
     page.get_by_label("Listener ID").fill("P1")
     page.keyboard.press("Enter")
     see(page, "This ID has already finished")

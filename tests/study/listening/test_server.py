@@ -27,11 +27,11 @@ def played(folder):
 
 @pytest.fixture
 def app(played, config):
-    return application(played, config.listening.session, "127.0.0.1")
+    return application(AnswerStore(played), config.listening.session, "127.0.0.1")
 
 
 def enrol(client, listener):
-    return client.post("/sessions", json={"listener": listener}).json
+    return client.post("/sessions", json={"listener": listener, "browser": "0" * 32}).json
 
 
 def answer(client, state, response="yes", **options):
@@ -71,10 +71,10 @@ def test_each_trial_comes_once_and_nothing_sent_tells_them_apart(app, played):
     for _ in range(2):
         state = answer(client, state).json
         assert state["feedback"]["correct"] == ("differed in" in state["feedback"]["text"])
-    while state["step"] < state["steps"]:
+    while not state["ending"]:
         audio = sound(client, state)
         state = answer(client, state).json
-        seen.add((str(audio.headers), audio.data[:44], str(state | {"step": 0})))
+        seen.add((str(audio.headers), audio.data[:44], str(state | {"step": 0, "clips": 0, "ending": 0})))
     assert len(seen) == 1
     assert state["feedback"] is None
     assert sorted(stored_answers(played)["trial"]) == list(played.table["trial"])
@@ -120,10 +120,10 @@ def test_other_sites_are_refused(app, options, status):
 
 def test_a_store_from_a_newer_version_is_left_alone(played):
     database = sqlite3.connect(played.folder / "answers.sqlite")
-    database.execute("PRAGMA user_version = 3")
+    database.execute("PRAGMA user_version = 4")
     database.close()
     for use in (AnswerStore, stored_answers):
-        with pytest.raises(EarmarkError, match="format 3 needs a newer Earmark"):
+        with pytest.raises(EarmarkError, match="format 4 needs a newer Earmark"):
             use(played)
 
 
@@ -150,11 +150,12 @@ def test_a_folder_of_format_1_reads_whole_and_is_carried_on(tmp_path, config):
     assert before["plays"].isna().all()
     assert (played.folder / "answers.sqlite").read_bytes() == written
 
-    client = application(played, config.listening.session, "127.0.0.1").test_client()
+    client = application(AnswerStore(played), config.listening.session, "127.0.0.1").test_client()
     state = enrol(client, "ann")
-    assert [state[name] for name in ("step", "steps", "clips", "level_db")] == [5, 14, 2, -30]
+    assert [state[name] for name in ("step", "clips", "level_db")] == [5, [2, 2], -30]
+    assert state["stages"] == [["headphones", 0], ["practice", 2], ["trial", 12]]
     assert answer(client, enrol(client, "Bo"), "equal").json["feedback"]["text"]
-    while state["step"] < state["steps"]:
+    while not state["ending"]:
         assert client.get(f"/sessions/{state['token']}/sounds/{state['step']}/2").status_code == 200
         state = answer(client, state, "equal").json
     after = stored_answers(played)
@@ -182,7 +183,7 @@ def test_a_folder_of_format_2_matches_its_stimuli_and_outlives_them(tmp_path):
             ["Ann", "tones-004", "no", -20, 1],
             ["Ann", "tones-001", "yes", -30, 1],
         ]
-        client = application(played, config.listening.session, "127.0.0.1").test_client()
+        client = application(AnswerStore(played), config.listening.session, "127.0.0.1").test_client()
         state = enrol(client, "ann")
         assert (state["step"], state["level_db"], sound(client, state).status_code) == (3, -30, 200)
         return " ".join(said)

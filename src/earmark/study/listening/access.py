@@ -92,9 +92,9 @@ class Access:
         return all(own) and not self._settings.address
 
 
-def own_link(store: AnswerStore, listener: str) -> str:
+def own_link(store: AnswerStore, id_parameter: str, listener: str) -> str:
     """What follows the experiment's address. A browser sends no server, or its log, what is after the #."""
-    query = urlencode({store.procedure.settings.id_parameter: listener_id(listener)})
+    query = urlencode({id_parameter: listener_id(listener)})
     return f"?{query}#{store.link_key(listener)}"
 
 

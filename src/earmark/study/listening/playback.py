@@ -79,7 +79,7 @@ class Playback:
 
     @cached_property
     def _level(self) -> np.ndarray:
-        """What to set the volume by: a practice control, or else a real trial backwards, to give nothing away."""
+        """What to set the volume by: a practice control, or else a trial backwards, to give nothing away."""
         played = self._played
         for trial in played.training.query("is_test == False")["trial"]:
             return played.sound(trial)

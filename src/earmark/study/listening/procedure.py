@@ -115,7 +115,7 @@ class Procedure:
 
     @cached_property
     def _rows(self) -> dict[str, list[str]]:
-        """Each trial that is played, and all that it answers: a timed task plays a file once for its windows."""
+        """Each trial that is played, and all that it answers: a timed task plays a file's windows as one."""
         table = self.played.table
         files = list(table.filter(["file", "file_2"]))
         is_shared = self.task.timed and self.played.experiment.windows

@@ -69,7 +69,7 @@ def application(
         return {
             "listener": session.listener,
             "token": session.token,
-            "link": own_link(store, session.listener),
+            "link": own_link(store, procedure.settings.id_parameter, session.listener),
             "step": session.step,
             "stages": _stages(procedure, session),
             "clips": [playback.clips(step) for step in coming],

@@ -4,26 +4,30 @@ from pathlib import Path
 
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say, naming
-from earmark.study.experiments.registry import BUILTIN
+from earmark.study.experiments.registry import BUILTIN, STUDIES
 from earmark.study.listening.catalogue import experiment_named
 from earmark.study.listening.extras import keep_extras
 from earmark.study.listening.played import Played
 from earmark.study.listening.procedure import Procedure
 from earmark.study.listening.steps import CATCH, PRACTICE
 from earmark.study.listening.store import AnswerStore
+from earmark.study.listening.task_settings import TaskSettings
+
+
+def configured_task(name: str, config: Config) -> TaskSettings | None:
+    """A mistyped name is refused, or its experiment would run with the usual words and no consent."""
+    known = dict.fromkeys([*BUILTIN, *STUDIES, *config.experiments, name])
+    with naming("config: listening.tasks"):
+        return {experiment_named(key, known): each for key, each in config.listening.tasks.items()}.get(name)
 
 
 def open_store(played: Played, config: Config, say: Say) -> AnswerStore:
     """An experiment that the config gives no task keeps the one that it last had."""
     store, name = AnswerStore(played), played.experiment.name
-    known = dict.fromkeys([*BUILTIN, *config.experiments, name])
-    with naming("config: listening.tasks"):
-        tasks = {experiment_named(key, known): each for key, each in config.listening.tasks.items()}
-    if name not in tasks:
+    if (settings := configured_task(name, config)) is None:
         return store
     with naming(f"config: listening.tasks.{name}"):
-        settings, extras = tasks[name], {}
-        plain = Procedure(played, settings)
+        plain, extras = Procedure(played, settings), {}
         plain.check()
         for role in (PRACTICE, CATCH):
             if not isinstance(table := getattr(settings, role), Path):

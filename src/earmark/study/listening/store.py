@@ -58,6 +58,8 @@ class AnswerStore:
         name = listener_id(listener)
         with connected(self._path) as database:
             database.execute("BEGIN IMMEDIATE")  # two who start at once must not get the same share
+            if _procedure(database, self.procedure.played).meaning != self.procedure.meaning:
+                raise EarmarkError(f"{self._path}: another `listen` has changed the task; stop this one")
             for session in read_sessions(database, key=name.casefold()):
                 return session
             sequence, now = json.dumps(self.procedure.deal(self._covered(database))), _now()
