@@ -2,13 +2,11 @@
 
 import base64
 import io
-import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
 import soundfile
-from playwright.sync_api import sync_playwright
 from sounds import RATE, save
 
 from earmark.audio.identity import sound_id
@@ -138,14 +136,6 @@ class Reviewer:
 @pytest.fixture(scope="module")
 def survey(tmp_path_factory):
     return Survey(tmp_path_factory.mktemp("survey"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not shutil.which("chromium"):
-        pytest.skip("needs Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -27,18 +27,16 @@ ENDLESS = """
         if (this instanceof AudioBufferSourceNode) window.ear = to[2];
         return connect.apply(this, to);
     };
-    // Each press happens at the time into the sound that the test names.
-    const stamp = Object.getOwnPropertyDescriptor(Event.prototype, "timeStamp").get;
-    AudioContext.prototype.getOutputTimestamp = () => ({
-        contextTime: window.startsAt + window.into,
-        performanceTime: stamp.call(window.event),
-    });
+    // The two clocks agree, and each press happens at the time into the sound that the test names.
+    const define = (type, name, get) => Object.defineProperty(type.prototype, name, { get });
+    define(AudioContext, "outputLatency", function () { return this.currentTime - performance.now() / 1000; });
+    define(Event, "timeStamp", () => 1000 * (window.startsAt + window.into));
 """
 
 
 @pytest.fixture
 def stored(folder):
-    return lambda: stored_answers(Played.load(folder / "tones"))
+    return lambda: stored_answers(Played.load(folder / "tones")).round(2)
 
 
 @pytest.fixture
@@ -54,7 +52,7 @@ def fits(page, name):
     """Nothing is wider than a phone. With SCREENSHOTS set to a folder, the screen is saved there."""
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{page.context.browser.browser_type.name}-{name}.png"))
+        page.screenshot(path=Path(folder, f"{page.context.browser.browser_type.name}-{name}.png"), caret="initial")
 
 
 def button(page, name):
@@ -76,6 +74,7 @@ def test_a_rating_in_the_experimenters_words(page, start, stored):
     await_question(page, "Practice 1 of 1")
     see(page, HOSTILE)
     fits(page, "rating")
+    expect(button(page, "Sehr stark")).to_be_in_viewport(ratio=1)
     tap(button(page, "<b>Gar nicht"))
     expect(page.locator("#feedback p")).to_have_text(HOSTILE)
     go_on(page, "Correct", "The practice is over")
@@ -83,9 +82,6 @@ def test_a_rating_in_the_experimenters_words(page, start, stored):
     for key in ("y", "Space", "Control+3", "0"):
         page.keyboard.press(key)
     await_question(page, "Trial 2 of 2")
-    page.set_viewport_size({"width": 900, "height": 640})
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, "wide-rating.png"))
     tap(button(page, "4"))
     see(page, "Thank you")
     assert list(stored()["rating"]) == [10, 4]

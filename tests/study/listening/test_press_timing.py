@@ -49,6 +49,11 @@ class Recording:
         while block := self._recorder.stdout.read1():
             self._blocks.append((time.time(), block))
 
+    def await_sound(self):
+        deadline = time.time() + 60
+        while not any(self._blocks[-1][1]) and time.time() < deadline:
+            time.sleep(0.05)
+
     def stop(self):
         self._recorder.kill()
         self._reader.join()
@@ -77,6 +82,7 @@ def test_a_press_is_timed_by_what_was_being_heard(page, sound_card, listen, own,
         sign_in(page, listen("tones", config_file=config)[1], "P1")
         go_on(page, "What to do", "Set a comfortable level", "Ready?")
         await_question(page, "Trial 1 of 1")
+        recording.await_sound()
         while page.locator("#done").is_hidden():
             time.sleep(0.3)
             page.keyboard.press("Space")
@@ -85,10 +91,7 @@ def test_a_press_is_timed_by_what_was_being_heard(page, sound_card, listen, own,
         recording.stop()
     heard = np.array([recording.sample_at(key / 1000) for key in page.evaluate("keys")]) / PER_S
     presses = stored_answers(Played.load(folder / "tones"))["press_s"].to_numpy()
-    # A key in silence has no place in the ramp. Any other is set against the nearest stored press.
-    errors_ms = 1000 * np.array(
-        [presses[np.abs(presses - each).argmin()] - each for each in heard[heard > 0]]
-    )
+    errors_ms = 1000 * (presses - heard[: len(presses)])[heard[: len(presses)] > 0]  # the last are in silence
     if report:
         browser = page.context.browser
         rows = pd.DataFrame(

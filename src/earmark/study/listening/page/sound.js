@@ -4,6 +4,8 @@ import { call } from "./requests.js";
 
 const WATCH_MS = 500;
 const STALLED_WATCHES = 6;
+const READING_MS = 17;
+const READINGS = 21;
 const GLIDE_S = 0.02;
 const LEAD_S = 0.1; // a sound is scheduled this far ahead, so that it starts on the sample that was asked for
 
@@ -20,11 +22,19 @@ export const load = async (path) => audio.decodeAudioData(await call(path));
 let playing = false;
 let startedAt = 0; // on the audio clock
 
-// How far into the latest sound the listener's ears were when an input event happened, in seconds. Both the event's
-// time and the output's come from the browser, so it does not matter how late this code runs.
+// Recent readings of how far the audio clock, at the output, is ahead of the page's clock. One alone may be stale.
+// getOutputTimestamp() would not do: in Firefox it leaves the output's latency in.
+const leads = [];
+setInterval(() => {
+  leads.unshift(audio.currentTime - (audio.outputLatency ?? 0) - performance.now() / 1000);
+  leads.splice(READINGS);
+}, READING_MS);
+
+// How far into the latest sound the listener's ears were when an input event happened, in seconds. The event has
+// its own time, so it does not matter how late this code runs.
 export function heardAt({ timeStamp }) {
-  const { contextTime, performanceTime } = audio.getOutputTimestamp();
-  return contextTime + (timeStamp - performanceTime) / 1000 - startedAt;
+  const median = [...leads].sort((one, other) => one - other)[leads.length >> 1];
+  return timeStamp / 1000 + median - startedAt;
 }
 
 // A change glides only while a sound plays, so that none starts at an earlier volume.

@@ -25,8 +25,10 @@ export function draw({ kind, scale, question, options }) {
 async function collect(take, until) {
   for (const button of $$("#options button")) {
     button.onpointerdown = (event) => button.disabled || take(button, rounded(heardAt(event)));
-    button.onclick = (event) => event.detail === 0 && button.onpointerdown(event); // from a screen reader, or Enter
+    // Enter and screen readers give a click with no pointer.
+    button.onclick = (event) => event.pointerType || event.detail || button.onpointerdown(event);
   }
+  $("#options").onkeyup = (event) => event.preventDefault(); // or Space would click a button that was just touched
   enable("trial", true);
   const result = await until;
   enable("trial", false);
