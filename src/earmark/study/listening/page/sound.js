@@ -26,6 +26,7 @@ let startedAt = 0; // on the audio clock
 // getOutputTimestamp() would not do: in Firefox it leaves the output's latency in.
 const leads = [];
 setInterval(() => {
+  if (audio.state !== "running") return;
   leads.unshift(audio.currentTime - (audio.outputLatency ?? 0) - performance.now() / 1000);
   leads.splice(READINGS);
 }, READING_MS);
