@@ -50,10 +50,15 @@ def browser(request, sound_card):
             pytest.skip("needs Firefox")
 
 
-def has_touch(page):
+def _has_touch(page):
     """Playwright drives an ordinary Firefox through WebDriver BiDi, where its taps do nothing."""
     return page.context.browser.browser_type.name == "chromium"
 
 
+def finger(page):
+    """What taps a point."""
+    return page.touchscreen.tap if _has_touch(page) else page.mouse.click
+
+
 def tap(target):
-    (target.tap if has_touch(target.page) else target.click)()
+    (target.tap if _has_touch(target.page) else target.click)()

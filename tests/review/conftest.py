@@ -145,7 +145,9 @@ def review(browser):
 
     def review(path, beside=None, **options):
         options = {"viewport": {"width": 1400, "height": 900}, "timezone_id": "Asia/Kolkata"} | options
-        contexts.append(beside.page.context if beside else browser.new_context(offline=True, **options))
+        if browser.browser_type.name == "chromium":  # Firefox would not open a file; requests fail anyway
+            options["offline"] = True
+        contexts.append(beside.page.context if beside else browser.new_context(**options))
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))

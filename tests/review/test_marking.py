@@ -3,6 +3,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+from browsers import tap
 from field import record
 from playwright.sync_api import expect
 
@@ -143,15 +144,15 @@ def test_a_whole_group_is_what_passes_the_filters_and_a_double_click_marks_no_se
 
 def test_a_phone_can_remove_a_verdict(survey, review, tmp_path):
     user = review(survey.write(), viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
-    user.page.tap("#events [data-rank='1']")
+    tap(user.page.locator("#events [data-rank='1']"))
     user.tag("wren")
     for button, expected in [("keep", {1: "kept"}), ("reject", {1: "rejected"}), ("keep", {1: "kept"})]:
-        user.page.tap(f"[data-do={button}]")
+        tap(user.page.locator(f"[data-do={button}]"))
         assert shown(user) == expected
     user.page.click("[data-do=keep]")
     assert (shown(user), user.page.inner_text("#name")) == ({}, "#1 wren")
-    user.page.tap("[data-do=reject]")
-    user.page.tap("[data-do=clear]")
+    tap(user.page.locator("[data-do=reject]"))
+    tap(user.page.locator("[data-do=clear]"))
     assert (shown(user), user.page.inner_text("#name")) == ({}, "#1 Group 1")
 
 

@@ -2,6 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
+from browsers import finger, tap
 from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
@@ -47,12 +48,12 @@ def test_on_a_phone(survey, review):
     user = review(survey.write(), **PHONE)
     ranks = [
         (rank, assert_plays(user, survey, rank))[0]
-        for rank in user.click_every_drawn_event(user.page.touchscreen.tap)
+        for rank in user.click_every_drawn_event(finger(user.page))
     ]
     expect(user.page.locator("#timeline-note")).to_contain_text(f"{len(ranks)} of 76 events fit")
     for name in ("keep", "next", "reject", "similar", "keepGroup"):
         expect(user.page.locator(f"#player [data-do={name}]")).to_be_in_viewport(ratio=1)
-    user.page.tap("[data-do=keep]")
+    tap(user.page.locator("[data-do=keep]"))
     expect(user.page.locator("#progress")).to_contain_text("1 kept")
     assert user.page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -6,7 +6,7 @@ import signal
 from urllib.parse import urlsplit
 
 import pytest
-from browsers import has_touch, tap
+from browsers import finger, tap
 from listener import await_question, go_on, respond, see, sign_in
 from playwright.sync_api import expect
 
@@ -165,9 +165,7 @@ def test_stray_taps_sign_nobody_out(page, listen, played):
     leave = page.get_by_role("button", name="This is not my ID")
     box = leave.bounding_box()
     for _ in range(2):
-        (page.touchscreen.tap if has_touch(page) else page.mouse.click)(
-            box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        )
+        finger(page)(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     tap(page.get_by_role("button", name="Stay"))
     go_on(page, "Welcome back", "Set a comfortable level")
     await_question(page, "Trial 2 of")

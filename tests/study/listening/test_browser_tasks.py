@@ -52,7 +52,9 @@ def fits(page, name):
     """Nothing is wider than a phone. With SCREENSHOTS set to a folder, the screen is saved there."""
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{page.context.browser.browser_type.name}-{name}.png"), caret="initial")
+        page.screenshot(
+            path=Path(folder, f"{page.context.browser.browser_type.name}-{name}.png"), caret="initial"
+        )
 
 
 def button(page, name):
