@@ -65,12 +65,14 @@ format: $(READY)
 docs: $(READY)
 	$(BIN)/python -m sphinx --fail-on-warning --fresh-env --write-all --quiet --conf-dir docs . site
 
-# The tests drive Chromium: the system's if there is one or it can be installed, otherwise Playwright's.
+# The tests drive Chromium and Firefox, and record what they play through PulseAudio. Where those cannot be
+# installed, they use Playwright's Chromium and skip the rest.
 browser: $(READY)
-	@command -v chromium >/dev/null || \
-	if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; \
-	then apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
-	else $(BIN)/playwright install chromium; fi
+	@if [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; \
+	then { command -v chromium && command -v firefox-esr && command -v pulseaudio; } >/dev/null || \
+	{ apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+	apt-get install -y -qq --no-install-recommends chromium firefox-esr pulseaudio; }; \
+	else command -v chromium >/dev/null || $(BIN)/playwright install chromium; fi
 
 # One test fetches jsPsych with npm, and is skipped without it.
 npm:

@@ -16,6 +16,15 @@ from earmark.review.page import write_page
 from earmark.review.sound import event_sounds
 
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }} <!--<script>"
+NEXT_DOWNLOAD = """() => {
+    const blobs = {};
+    URL.createObjectURL = (blob) => ((blobs.latest = blob), "blob:");
+    window.downloaded = new Promise((resolve) => {
+        HTMLAnchorElement.prototype.click = async function () {
+            resolve([this.download, [...new Uint8Array(await blobs.latest.arrayBuffer())]]);
+        };
+    });
+}"""
 STARTS = {
     "north/a.wav": "2019-05-22T05:59:50",
     "south/a.wav": "2019-05-22T21:00:00",
@@ -127,6 +136,13 @@ class Reviewer:
         return self.page.eval_on_selector_all(f"#{cards} .card", "all => all.map(each => +each.dataset.rank)")
 
     def download(self, folder, button="header [data-do=download]"):
+        if self.page.context.browser.browser_type.name == "firefox":  # Playwright is not told of it there
+            self.page.evaluate(NEXT_DOWNLOAD)
+            self.page.click(button)
+            name, content = self.page.evaluate("downloaded")
+            folder.mkdir(exist_ok=True)
+            (folder / name).write_bytes(bytes(content))
+            return folder / name
         with self.page.expect_download() as download:
             self.page.click(button)
         download.value.save_as(path := folder / download.value.suggested_filename)

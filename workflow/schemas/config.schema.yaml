@@ -456,6 +456,9 @@ $defs:
         items: {format: path, type: string}
         type: array
       folder: {format: path, type: string}
+      tasks:
+        additionalProperties: {$ref: '#/$defs/TaskSettings'}
+        type: object
       training: {$ref: '#/$defs/PracticeSettings'}
       session: {$ref: '#/$defs/SessionSettings'}
       statistics: {$ref: '#/$defs/StatisticsSettings'}
@@ -1170,6 +1173,86 @@ $defs:
     properties:
       distractor_hz: {maximum: 24000, minimum: 1, type: number}
       after_triplets: {maximum: 200, minimum: 1, type: integer}
+    type: object
+  TaskSettings:
+    additionalProperties: false
+    description: A value of None leaves the choice to the task or the experiment. docs/listening.md describes each.
+    properties:
+      task:
+        anyOf:
+        - enum: [yes_no, which, rating, press, attend]
+          type: string
+        - {type: 'null'}
+        default: null
+      instructions:
+        anyOf:
+        - {maxLength: 50000, pattern: \S, type: string}
+        - {type: 'null'}
+        default: null
+      question:
+        anyOf:
+        - {maxLength: 50000, pattern: \S, type: string}
+        - {type: 'null'}
+        default: null
+      labels:
+        anyOf:
+        - items: {maxLength: 200, type: string}
+          type: array
+        - {type: 'null'}
+        default: null
+      points:
+        anyOf:
+        - {maximum: 10, minimum: 2, type: integer}
+        - {type: 'null'}
+        default: null
+      partners: {default: 4, maximum: 100, minimum: 2, multipleOf: 2, type: integer}
+      practice:
+        anyOf:
+        - {maximum: 1000, minimum: 0, type: integer}
+        - {format: path, type: string}
+        - {type: 'null'}
+        default: null
+      repeats: {default: 1, maximum: 100, minimum: 1, type: integer}
+      share: {default: 1, exclusiveMinimum: 0, maximum: 1, type: number}
+      catch:
+        anyOf:
+        - {format: path, type: string}
+        - {type: 'null'}
+        default: null
+      catch_pass: {default: 0.75, maximum: 1, minimum: 0, type: number}
+      address:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      consent:
+        anyOf:
+        - {maxLength: 50000, pattern: \S, type: string}
+        - {type: 'null'}
+        default: null
+      id_parameter: {default: PROLIFIC_PID, pattern: '^[\w-]{1,40}$', type: string}
+      headphones:
+        anyOf:
+        - {type: boolean}
+        - {type: 'null'}
+        default: null
+      completion_code:
+        anyOf:
+        - {maxLength: 50000, pattern: \S, type: string}
+        - {type: 'null'}
+        default: null
+      redirect:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      screen_out_code:
+        anyOf:
+        - {maxLength: 50000, pattern: \S, type: string}
+        - {type: 'null'}
+        default: null
+      invited_only: {default: false, type: boolean}
+      most_listeners: {default: 5000, maximum: 100000, minimum: 1, type: integer}
     type: object
   ToneSettings:
     additionalProperties: false

@@ -319,4 +319,4 @@ def test_a_page_of_another_origin_can_neither_post_nor_read(browser, listen, fol
         f"{address}sessions/{token}",
     )
     assert outcomes == ["rejected"] * 3
-    assert store.session(token).step == 0
+    assert store.session(token=token).step == 0
