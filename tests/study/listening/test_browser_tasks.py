@@ -20,7 +20,7 @@ ENDLESS = """
     const begin = AudioBufferSourceNode.prototype.start;
     AudioBufferSourceNode.prototype.start = function (when) {
         [window.source, window.startsAt, this.loop] = [this, when, true];
-        begin.call(this, when);
+        begin.call(this);
     };
     const connect = AudioNode.prototype.connect;
     AudioNode.prototype.connect = function (...to) {
@@ -29,8 +29,9 @@ ENDLESS = """
     };
     // The two clocks agree, and each press happens at the time into the sound that the test names.
     const define = (type, name, get) => Object.defineProperty(type.prototype, name, { get });
-    define(AudioContext, "outputLatency", function () { return this.currentTime - performance.now() / 1000; });
-    define(Event, "timeStamp", () => 1000 * (window.startsAt + window.into));
+    define(AudioContext, "currentTime", () => performance.now() / 1000);
+    define(AudioContext, "outputLatency", () => 0.25);
+    define(Event, "timeStamp", () => 1000 * (window.startsAt + 0.25 + window.into));
 """
 
 

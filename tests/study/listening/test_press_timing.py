@@ -28,7 +28,8 @@ KEYS = """
     window.keys = [];
     addEventListener("keydown", (event) => {
         const now = performance.now();
-        if (document.querySelector("#trial:not([hidden]) button:enabled")) keys.push(Date.now() - (now - event.timeStamp));
+        if (!document.querySelector("#trial:not([hidden]) button:enabled")) return;
+        keys.push(Date.now() - (now - event.timeStamp));
         while (keys.length % 2 && performance.now() < now + 150);
     }, true);
 """

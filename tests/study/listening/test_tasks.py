@@ -168,7 +168,7 @@ def test_the_task_is_kept_with_its_answers(serve, rows, folder, tmp_path):
         kept = open_store(Played.load(folder / "tones"), config, print).procedure
         assert (kept.settings.question, len(kept.practice)) == ("Eh?", 1)
     for change in ({"task": "press"}, {"task": "rating", "points": 5}):
-        with pytest.raises(EarmarkError, match="are to rating with 7 points; .* another folder"):
+        with pytest.raises(EarmarkError, match=r"are to rating with 7 points; .* another folder"):
             serve(change)
     assert len(rows()) == 4
 
@@ -195,5 +195,5 @@ def test_a_fault_in_the_task_is_named(serve, task, message):
 
 
 def test_a_task_for_a_mistyped_experiment_is_not_passed_over(folder):
-    with pytest.raises(EarmarkError, match="listening.tasks: unknown experiment 'speach'"):
+    with pytest.raises(EarmarkError, match=r"listening.tasks: unknown experiment 'speach'"):
         open_store(Played.load(folder / "speech"), load_config({"listening.tasks.speach.share": 0.5}), print)

@@ -51,10 +51,8 @@ def simulated_response(task, clips, peaks, rng):
     if task == "which":
         return "clip1" if ranks[0] > ranks[1] else "clip2"
     if task == "press":
-        level = np.quantile(peaks, rng.uniform(0, 0.5))
-        return times[
-            find_peaks(curves[0], height=level, distance=int((times < 0.5 + DELAY_S).sum()))[0]
-        ].tolist()
+        level, apart = np.quantile(peaks, rng.uniform(0, 0.5)), np.searchsorted(times, 0.5 + DELAY_S)
+        return times[find_peaks(curves[0], height=level, distance=apart)[0]].tolist()
     lead = (curves[0] - curves[1]).to_numpy()
     sides = np.sign(lead) * (np.abs(lead) > 0.2 * peaks.mean())
     changes = np.flatnonzero((np.diff(sides, prepend=0) != 0) & (times < SECONDS))

@@ -22,12 +22,10 @@ export const load = async (path) => audio.decodeAudioData(await call(path));
 let playing = false;
 let startedAt = 0; // on the audio clock
 
-// Recent readings of how far the audio clock, at the output, is ahead of the page's clock. One alone may be stale.
-// getOutputTimestamp() would not do: in Firefox it leaves the output's latency in.
+// Recent readings of how far the audio clock is ahead of the page's clock. One alone may be stale.
 const leads = [];
 setInterval(() => {
-  if (audio.state !== "running") return;
-  leads.unshift(audio.currentTime - (audio.outputLatency ?? 0) - performance.now() / 1000);
+  leads.unshift(audio.currentTime - performance.now() / 1000);
   leads.splice(READINGS);
 }, READING_MS);
 
@@ -35,7 +33,8 @@ setInterval(() => {
 // its own time, so it does not matter how late this code runs.
 export function heardAt({ timeStamp }) {
   const median = [...leads].sort((one, other) => one - other)[leads.length >> 1];
-  return timeStamp / 1000 + median - startedAt;
+  // Firefox can hang if asked for the latency while its output opens, and its getOutputTimestamp() is late by it.
+  return timeStamp / 1000 + median - (audio.outputLatency ?? 0) - startedAt;
 }
 
 // A change glides only while a sound plays, so that none starts at an earlier volume.
