@@ -68,7 +68,7 @@ def listen(
             on_finish=lambda: say(_progress(played)),
         )
         server = web_server(app, listening)
-        say(f"{len(played.table)} trials, {store.procedure.meaning}. {_progress(played)} Stop with Ctrl-C.")
+        say(f"The task is {store.procedure.meaning}. {_progress(played)} Stop with Ctrl-C.")
         if task.address:
             say(f"Online, through your proxy: {task.address}?{task.id_parameter}=ID")
         print(f"Open {address}", flush=True)

@@ -119,7 +119,9 @@ def test_practice_is_told_and_catch_trials_are_not(serve, rows, folder):
         assert listener.state["feedback"] is None
         assert sorted(listener.finish(respond)) == [(1,), (2,), (3,), (5,)]
         assert listener.state["feedback"] is None and listener.state["ending"]["screen"] == "done"
-    assert set(rows()["listener"]) == {"good"}
+    said = []
+    assert set(load_answers([folder], folder, load_config(), said.append).rows["listener"]) == {"good"}
+    assert said == ["Listener 'careless' is left out of tones: failed the catch trials."]
     assert list(rows()["order"]) == [1, 2, 3] and list(rows()["rating"]) == list(rows()["tone"])
     assert list(stored_listeners(Played.load(folder / "tones"))["status"]) == [
         "failed the catch trials",

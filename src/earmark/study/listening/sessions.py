@@ -56,6 +56,9 @@ class Session(NamedTuple):
             return FAILED_CATCH
         return FINISHED if self.is_over else STARTED
 
+    def counts(self, catch_pass: float) -> bool:
+        return self.status(catch_pass) in (STARTED, FINISHED)
+
 
 def read_sessions(database: sqlite3.Connection, **equal: str) -> Iterator[Session]:
     """Yield every session, or those with the given `key` or `token`."""

@@ -15,7 +15,7 @@ from earmark.study.listening.database import FILE, connected, migrate, snapshot
 from earmark.study.listening.listener_ids import listener_id
 from earmark.study.listening.played import Played
 from earmark.study.listening.procedure import Procedure
-from earmark.study.listening.sessions import FINISHED, STARTED, Session, read_sessions
+from earmark.study.listening.sessions import Session, read_sessions
 from earmark.study.listening.steps import TRIAL, Entry
 
 MOST_PLAYS = 100  # of one trial that are counted
@@ -73,7 +73,7 @@ class AnswerStore:
         """The steps whose answers count, or are still expected."""
         recently = _now(-ABANDONED_AFTER)
         for session in read_sessions(database):
-            if session.status(self.procedure.settings.catch_pass) in (STARTED, FINISHED):
+            if session.counts(self.procedure.settings.catch_pass):
                 yield from session.sequence[: None if session.active_at > recently else session.step]
 
     def session(self, **equal: str) -> Session | None:
@@ -129,37 +129,28 @@ def stored_answers(played: Played) -> pd.DataFrame:
     place among its listener's, from 1. `plays` is how often the trial was started, and is missing where
     format 1 did not count.
     """
-    query = """SELECT step, response, response_ms, level_db, answered_at,
-                      (SELECT nullif(count(*), 0) FROM plays WHERE (key, step) = (answers.key, answers.step))
-               FROM answers WHERE key = ? ORDER BY step"""
-    rows = []
     with snapshot(played.folder / FILE) as database:
         procedure = _procedure(database, played)
-        for session in read_sessions(database):
-            if session.status(procedure.settings.catch_pass) not in (STARTED, FINISHED):
-                continue
-            given = (
-                (procedure.step(session.sequence[at]), *rest)
-                for at, *rest in database.execute(query, (session.key,))
-            )
-            trials = (answer for answer in given if answer[0].role == TRIAL)
-            for order, (step, text, delay, level, time, plays) in enumerate(trials, 1):
-                facts = {
-                    "response_ms": delay,
-                    "level_db": level,
-                    "answered_at": time,
-                    "order": order,
-                    "plays": plays,
-                }
-                if procedure.task.timed:
-                    del facts["response_ms"]
-                response = json.loads(text) if procedure.task.timed else text
-                rows += [
-                    {"listener": session.listener} | row | facts for row in procedure.rows(step, response)
-                ]
+        sessions = (each for each in read_sessions(database) if each.counts(procedure.settings.catch_pass))
+        rows = [row for session in sessions for row in _rows(database, procedure, session)]
     if not rows:
         return pd.DataFrame()
     return pd.DataFrame(rows).astype({"plays": float}).assign(experiment=played.experiment.name)
+
+
+def _rows(database: sqlite3.Connection, procedure: Procedure, session: Session) -> Iterator[dict[str, Any]]:
+    query = """SELECT step, response, response_ms, level_db, answered_at,
+                      (SELECT nullif(count(*), 0) FROM plays WHERE (key, step) = (answers.key, answers.step))
+               FROM answers WHERE key = ? ORDER BY step"""
+    order, is_timed = 0, procedure.task.timed
+    for at, text, delay, level, time, plays in database.execute(query, (session.key,)):
+        if (step := procedure.step(session.sequence[at])).role != TRIAL:
+            continue
+        order += 1
+        facts = {} if is_timed else {"response_ms": delay}
+        facts |= {"level_db": level, "answered_at": time, "order": order, "plays": plays}
+        for row in procedure.rows(step, json.loads(text) if is_timed else text):
+            yield {"listener": session.listener} | row | facts
 
 
 def stored_listeners(played: Played) -> pd.DataFrame:

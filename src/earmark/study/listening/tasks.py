@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -205,7 +206,13 @@ class Attend(Task):
         return [{"time_s": time, "value": (-1) ** side * int(value)} for time, value in response]
 
 
-_TASKS = {"yes_no": YesNo, "which": Which, "rating": Rating, "press": Press, "attend": Attend}
+_TASKS: dict[str, Callable[[TaskSettings, Experiment], Task]] = {
+    "yes_no": YesNo,
+    "which": Which,
+    "rating": Rating,
+    "press": Press,
+    "attend": Attend,
+}
 
 
 def task_name(settings: TaskSettings, experiment: Experiment) -> str:
@@ -214,7 +221,7 @@ def task_name(settings: TaskSettings, experiment: Experiment) -> str:
 
 def task_of(settings: TaskSettings, experiment: Experiment) -> Task:
     name = task_name(settings, experiment)
-    task: Task = _TASKS[name](settings, experiment)
+    task = _TASKS[name](settings, experiment)
     if experiment.clips > 1 and isinstance(task, Press):
         raise EarmarkError("task: `press` plays one sound, but these trials are pairs")
     if experiment.clips > 1 and name == "yes_no" and experiment.keyed:
