@@ -121,4 +121,4 @@ stimuli:
     slope: 1 # partial h of a note has the amplitude 1 / h ** slope
     decay: 1 # how quickly the partials fade
   regularity:
-    repetitions: 12 # of a regular and of a random sequence, at each length of cycle and of pip
+    repetitions: 30 # of a regular and of a random sequence, at each length of cycle and of pip

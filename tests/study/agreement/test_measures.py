@@ -60,7 +60,10 @@ def test_a_fitted_models_stages_give_the_same_readouts_as_its_curve(lab):
 def test_one_listeners_repeats_all_count_and_give_a_ceiling(lab):
     files, levels = lab.sounds(20)
     said = levels.max(axis=1) + lab.rng.normal(0, 0.2, (5, 20)) > 0.6
-    row = lab.compare({"file": files}, {"file": files * 5, "response": np.where(said, "y", "n").ravel()})
+    others = {"time": 60 + np.arange(100), "by": "Ann"}  # when each was given, and who noted it
+    row = lab.compare(
+        {"file": files}, {"file": files * 5, "response": np.where(said, "y", "n").ravel()} | others
+    )
     assert (row.r, row.listeners) == (r(levels.max(axis=1), said.mean(axis=0)), 1)
     assert 0.6 < row.ceiling < 1
 

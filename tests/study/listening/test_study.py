@@ -283,7 +283,7 @@ def test_people_judge_only_their_own_experiment_and_those_left_out_are_named(stu
     judged = claims["claim"].str.startswith(("music:", "nature:"))
     judged &= ~claims["claim"].str.startswith("nature: errors do not differ")  # that needs two listeners
     assert list(claims["verdict"] != "needs listeners") == list(judged)
-    alone = claims[claims["claim"].str.contains("^nature: .* partial η²")]
+    alone = claims[claims["claim"].str.contains("^nature: listeners show .* partial η²")]
     assert set(alone["verdict"]) == {"inconclusive"}
     for name in plan(BUILTIN, [], PUBLISHED).figures:
         getattr(figures, name)(read_result(io.StringIO(csv_text(tables[name]))))

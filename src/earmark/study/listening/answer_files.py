@@ -35,6 +35,7 @@ _ALIASES = {
     "listener": ["participant", "subject", "listener_id", "participant_id", "subject_id", "prolific_pid"],
     "time_s": ["time"],
 }
+_MOST_REPEATS = 10
 _KNOWN = [*COLUMNS, "stimuli"]
 # Headers that mean something in a file of answers, so that a factor may not have them.
 MEANINGFUL = {
@@ -57,6 +58,8 @@ def read_answer_file(
     unless they are by trial and the file is `one_of_many` in a folder.
     """
     cells = _cells(path, catalogue).rename(f"{path}, ".__add__)
+    if "measure" not in cells:  # so `earmark answers` did not write it
+        cells = cells.drop(columns="by", errors="ignore")
     rows = _of_log(path, cells, catalogue, say) if is_log(cells) else _of_table(path, cells, catalogue)
     rows = rows[rows["trial"] != PRACTICE.name].rename(lambda where: where.removeprefix(f"{path}, "))
     if rows.empty:
@@ -83,11 +86,14 @@ def measured(rows: pd.DataFrame, catalogue: Catalogue, source: object) -> Iterat
 
 
 def _trace_times(rows: pd.DataFrame, path: Path) -> pd.Series:
-    """A column of times makes a trace only if trials have several: else it says when the answer was given."""
+    """Times make a trace if a trial has many, or several from 0. Else they say when answers were given."""
     if "time_s" not in rows:
         return pd.Series(np.nan, rows.index)
     counts = rows.groupby(["listener", "experiment", "trial"])["time_s"].transform("nunique")
-    is_trace = counts.groupby(rows["experiment"]).transform("max") > 1
+    from_zero = rows["time_s"].str.fullmatch(r"0+[.,]?0*")
+    is_trace = (
+        ((counts > _MOST_REPEATS) | ((counts > 1) & from_zero)).groupby(rows["experiment"]).transform("any")
+    )
     return parse_seconds(rows["time_s"].where(is_trace, ""), path)
 
 
