@@ -104,9 +104,7 @@ def maad_of_long(folder, seconds):
         power, times, hz, _ = sound.spectrogram(*sound.load(str(path)), nperseg=1024, noverlap=512)
         levels = util.power2dB(power, db_range=96) + 96
         smooth = sound.smooth(sound.remove_background(levels)[0], std=1.2)
-        _, regions = rois.select_rois(rois.create_mask(smooth, bin_std=6, bin_per=0.5), min_roi=50)
-        if not len(regions):
-            return None
+        _, regions = rois.select_rois(rois.create_mask(smooth, "absolute", bin_h=12, bin_l=6), min_roi=50)
         return features.shape_features(levels, "low", util.format_features(regions, times, hz))
 
     paths = _minutes(folder, max(seconds, 10))

@@ -76,19 +76,21 @@ class EventPicker:
         first, self._seen = self._seen, self._seen + len(rows)
         if self._top or math.isnan(self.threshold):
             return []
-        # No event reaches across `gap` frames that are this low, so each passage is judged on its own.
+        # No event reaches across `gap` frames that are this low, so a passage can be judged once it has ended.
         quiet = self._notes.floor if self._notes else self.threshold
-        cuts = []
+        cuts, ends = [], []
         for start, stop in stretches(rows["salience"], quiet, self._gap):
             if self._passage and first + start - self._passage.stop < self._gap:
                 self._passage = Span(self._passage.start, first + stop)
             else:
-                cuts.append(first + start)
+                ends.append(first + start)
                 self._passage = Span(first + start, first + stop)
             cuts += self._cuts_in_long_passage()
         if not self._passage or self._seen - self._passage.stop >= self._gap:
             self._passage = None
-            cuts.append(self._seen)
+            ends.append(self._seen)
+        # Passages are parted again when they are judged, so only the last one's end is needed.
+        cuts = sorted(cuts + ends[-1:])
         return self._settle(cuts) if cuts else []
 
     def finish(self, end_s: float = math.inf) -> list[Event]:
@@ -119,12 +121,10 @@ class EventPicker:
         return events
 
     def _spans(self, curve: np.ndarray) -> list[Span]:
-        if not self._notes:
-            spans = stretches(curve, self.threshold, self._gap)
+        if self._notes:
+            spans = split_into_notes(curve, self.threshold, self._gap, self._notes)
         else:
-            spans = (
-                split_into_notes(curve, self.threshold, self._notes) if curve.max() > self.threshold else []
-            )
+            spans = stretches(curve, self.threshold, self._gap)
         spans = [span for span in spans if span.stop - span.start >= self._length]
         if self._top and self._fills_top and len(spans) < self._top:
             median = float(np.median(curve))

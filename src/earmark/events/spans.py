@@ -1,10 +1,11 @@
 """Where in a curve events lie, in frames. `picker` applies these rules to a passing sound."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+
+from earmark._support.kernel import kernel
 
 # A lesser peak lasts while the curve stays over this share of it, and at most this many frames on each side.
 EDGE = 0.5
@@ -58,24 +59,46 @@ def lesser_peaks(
             yield Span(start, stop)
 
 
-def split_into_notes(curve: np.ndarray, threshold: float, notes: Notes) -> list[Span]:
-    """Part a curve at its dips, and return the note of each part that peaks over `threshold`."""
-    levels, cuts = curve.tolist(), [0]
-    top, valley = levels[0], 0
-    for frame, level in enumerate(levels):
-        if level < levels[valley]:
+def split_into_notes(curve: np.ndarray, threshold: float, gap: int, notes: Notes) -> list[Span]:
+    """Part a curve at its dips and pauses, and return the note of each part that peaks over `threshold`.
+
+    A pause is `gap` frames or more at the floor.
+    """
+    found = _notes(np.ascontiguousarray(curve, float), float(threshold), gap, *map(float, notes))
+    return [Span(*each) for each in found.tolist()]
+
+
+@kernel
+def _notes(
+    curve: np.ndarray, threshold: float, gap: int, floor: float, depth: float, dip: float
+) -> np.ndarray:
+    found, count = np.empty((len(curve), 2), np.int64), 0
+    start = peak = valley = last = -1  # `last` is the latest frame over the floor, or -1 in a pause
+    for frame in range(len(curve) + 1):
+        stop = -1
+        if last >= 0 and (frame == len(curve) or frame - last > gap):
+            stop, last = last + 1, -1
+        elif last >= 0 and min(curve[peak], curve[frame]) - curve[valley] >= dip:
+            stop = valley
+        if stop >= 0 and curve[peak] > threshold:
+            edge, end = max(curve[peak] - depth, floor), stop
+            while curve[start] <= edge:
+                start += 1
+            while curve[end - 1] <= edge:
+                end -= 1
+            found[count, 0], found[count, 1] = start, end
+            count += 1
+        if frame == len(curve) or (last < 0 and curve[frame] <= floor):
+            continue
+        if last < 0 or stop >= 0:
+            start, peak, valley = frame if last < 0 else stop, frame, frame
+        elif curve[frame] > curve[peak]:
+            peak = valley = frame
+        elif curve[frame] < curve[valley]:
             valley = frame
-        elif min(top, level) - levels[valley] >= notes.dip:
-            cuts.append(valley)
-            top, valley = level, frame
-        elif level > top:
-            top, valley = level, frame
-    spans = []
-    for start, stop in pairwise([*cuts, len(levels)]):
-        if (peak := max(levels[start:stop])) > threshold:
-            over = np.flatnonzero(curve[start:stop] > max(peak - notes.depth, notes.floor))
-            spans.append(Span(start + int(over[0]), start + int(over[-1]) + 1))
-    return spans
+        if curve[frame] > floor:
+            last = frame
+    return found[:count]
 
 
 def _local_maxima(curve: np.ndarray, floor: float) -> np.ndarray:

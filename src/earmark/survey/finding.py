@@ -38,6 +38,7 @@ HOLLOW_DB, LEAST_RUMBLE_DB = np.array([12.0, 8.0]), 10.0
 RUMBLE_SHARE = 0.7
 BOX_SHARE = 0.01  # an event's band holds all but this share of its foreground, on each side
 _GAP_FRAMES = 2
+_SKETCHES_AT_ONCE = 256  # a sketch takes twenty times the room of its descriptor
 
 
 class _Sound(NamedTuple):
@@ -81,7 +82,8 @@ class Finder:
         self._levels_db = np.empty((0, channels), np.float32)
         self._first = 0  # of the held frames
         self._loud_db = self._loud_s = 0.0  # the sound that may still echo
-        self._parts = [self._columns([])]
+        self._found: list[tuple[_Sound, Sketch]] = []
+        self._parts: list[Columns] = []
 
     def push(self, block: np.ndarray, *, last: bool = False) -> None:
         """Take the next `(samples, channels)` floats."""
@@ -98,11 +100,13 @@ class Finder:
         """Return the fields of `_Sound` and `descriptor`, in order of time."""
         self.push(np.empty((0, self._levels_db.shape[1]), np.float32), last=True)
         self._take(self._picker.finish())
-        return joined(self._parts)
+        return joined([*self._parts, self._columns(self._found)])
 
     def _take(self, notes: list[Event]) -> None:
-        if found := [sound for note in notes if (sound := self._sound(note))]:
-            self._parts.append(self._columns(found))
+        self._found += [sound for note in notes if (sound := self._sound(note))]
+        if len(self._found) >= _SKETCHES_AT_ONCE:
+            self._parts.append(self._columns(self._found))
+            self._found = []
         done, self._first = self._picker.settled - self._first, self._picker.settled
         self._held, self._levels_db = Piece(*(part[done:] for part in self._held)), self._levels_db[done:]
 
