@@ -11,12 +11,12 @@ from earmark.survey.neighbours import rarity, reduced, sample, squared_distances
 MOMENT_S = 2.5  # on each side of an event: true seconds, but as played for sounds that are sped up
 # How much an event's surroundings count beside its own sound, in its group and in what it stands for.
 GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
-APPEAL_POWER = 3.0  # appeal = (prominence x rarity) ** this
+APPEAL_POWER = 4.0  # appeal = (prominence x rarity) ** this
 HALF_PROMINENT = 0.4  # prominence levels off, so that among clear sounds rarity decides
 APPEAL_WEIGHT = 0.08  # beside the share of the survey that an event newly stands for
 MOST_COVER = 0.1  # that share levels off towards this, so that a rare sound can precede a common one
 LIKENESS_WIDTH = 0.7  # likeness = exp(-(distance / this) ** 2)
-CROWDING_POWER = 0.75  # an event that is like n others counts as n ** -0.75
+CROWDING_POWER = 0.55  # an event that is like n others counts as 1 / n ** this
 ALREADY_HEARD = 0.05  # of its gain is left to an event within MOMENT_S of an earlier rank
 FIRST_RANKS, MOST_APPEALING = 200, 1000
 _APART = 3.0  # added between wind and the rest, and between ranges
