@@ -76,7 +76,7 @@ class EventPicker:
         first, self._seen = self._seen, self._seen + len(rows)
         if self._top or math.isnan(self.threshold):
             return []
-        # No event reaches across `gap` frames that are this low, so a passage can be judged once it has ended.
+        # No event reaches across `gap` frames that are this low, so a passage is judged once it has ended.
         quiet = self._notes.floor if self._notes else self.threshold
         cuts, ends = [], []
         for start, stop in stretches(rows["salience"], quiet, self._gap):
