@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 from sounds import save, scene
+from statsmodels.api import Logit, add_constant
 
 from earmark.errors import EarmarkError
 from earmark.models.spec import ModelSpec
@@ -64,7 +65,8 @@ def test_one_listeners_repeats_all_count_and_give_a_ceiling(lab):
     row = lab.compare(
         {"file": files}, {"file": files * 5, "response": np.where(said, "y", "n").ravel()} | others
     )
-    assert (row.r, row.listeners) == (r(levels.max(axis=1), said.mean(axis=0)), 1)
+    fitted = Logit(said.ravel(), add_constant(np.tile(levels.max(axis=1), 5))).fit(disp=False).predict()[:20]
+    assert (row.r, row.listeners) == (r(fitted, said.mean(axis=0)), 1)
     assert 0.6 < row.ceiling < 1
 
 
@@ -85,7 +87,10 @@ def test_a_pair_is_read_as_its_difference(lab, spellings):
     pairs = pd.DataFrame({"file": np.take(files, first), "file_2": np.take(files, second)})
     difference = levels.max(axis=1)[first] - levels.max(axis=1)[second]
     row = lab.compare(pairs, pairs.assign(listener="A", choice=np.where(difference > 0, *spellings))[::-1])
-    assert (row.r, row["items"]) == (r(difference, difference > 0), 30)
+    assert row.r > 0.99 and row["items"] == 30
+    assert (
+        lab.compare(pairs, pairs.assign(listener="A", choice=np.where(difference < 0, *spellings))).r < -0.99
+    )
 
 
 @pytest.mark.parametrize("names", [("start_s", "end_s"), ("onset", "offset")])

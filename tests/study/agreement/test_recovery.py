@@ -58,3 +58,15 @@ def test_the_model_behind_the_listeners_is_named(heard, tmp_path, model, measure
     people = answered(study_answers(config), config)["tones"]
     first = agreement_tables([(people, scores)], config.analysis, print)["agreement"].iloc[0]
     assert (first["model"], first["best"]) == (model, True) and first["share"] > 0.9
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_one_listener_who_thresholds_a_model_agrees_with_it_best(heard, tmp_path, model):
+    config, scores = heard
+    over = scores[model]["score"] > scores[model]["score"].quantile(0.6)
+    rows = scores[model][["trial"]].assign(listener="simulated", response=np.where(over, "yes", "no"))
+    rows.to_csv(tmp_path / "answers.csv", index=False)
+    config = load_config(config, {"listening.answers": [tmp_path / "answers.csv"]})
+    people = answered(study_answers(config), config)["tones"]
+    r = agreement_tables([(people, scores)], config.analysis, print)["agreement"].set_index("model")["r"]
+    assert r[model] > max(0.95, r.max() - 0.005)

@@ -62,6 +62,12 @@ class Comparison:
             with naming(f"experiment {people.experiment.name}"):
                 self._correlate = statistics.ranks_within(items.strata)
             self._models, self._ceiling = stats.rankdata(self._models, axis=0), np.nan
+        elif people.chose:
+            chosen = np.nanmean(items.answers, axis=0)
+            # A choice between two sounds is stored as 1 or -1.
+            proportions = (chosen + 1) / 2 if people.experiment.clips == 2 else chosen
+            readouts = statistics.standardised(self._models).T
+            self._models = np.column_stack([statistics.psychometric(proportions, each) for each in readouts])
         self._models = statistics.standardised(self._models)
         self.r = self._correlate(self._means[None], np.ones((1, len(self._means))), self._models)[0]
 

@@ -55,6 +55,13 @@ class People:
         return self.measure == PRESS or bool(self.rows["time_s"].notna().any())
 
     @property
+    def chose(self) -> bool:
+        """Whether each answer is a yes or no, or a choice between two sounds."""
+        if self.measure != RESPONSE or self.traced:
+            return False
+        return bool((self.rows.dropna(subset="value")["response"].fillna("") != "").all())
+
+    @property
     def inverted(self) -> bool:
         return self.measure == REACTION_TIME if self.settings.inverted is None else self.settings.inverted
 

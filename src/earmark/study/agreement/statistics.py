@@ -5,6 +5,7 @@ from itertools import permutations, product
 
 import numpy as np
 from scipy import stats
+from sklearn.linear_model import LogisticRegression
 
 from earmark.errors import EarmarkError
 from earmark.study.stats.settings import AnalysisSettings
@@ -15,6 +16,7 @@ Correlation = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 MOST_PERMUTED, MOST_SWAPPED = 8, 16  # items, for a test to try every arrangement of them
 MOST_PAIRS = 2_000_000
 _FEWEST_FOR_OFFSET = 5  # items, for a listener's own level to be told from theirs
+_STEEPEST = 1e4  # hardly a penalty, but it bounds the slope where a model parts the choices perfectly
 _CELLS = 4_000_000  # of an array of draws, at a time
 
 
@@ -56,6 +58,21 @@ def standardised(columns: np.ndarray) -> np.ndarray:
     spread = columns.std(axis=0)
     varies = spread > 1e-9 * np.abs(columns).max(axis=0)
     return (columns - columns.mean(axis=0)) / np.where(varies, spread, np.inf)
+
+
+def psychometric(proportions: np.ndarray, readout: np.ndarray) -> np.ndarray:
+    """Return each item's standardised readout through the logistic curve that best fits people's choices.
+
+    Choices saturate, so a straight line would favour whichever model's readouts fall into two clumps.
+    The result rises with the readout even if the choices fall, so that r keeps its sign.
+    """
+    if not (np.isfinite(readout).all() and readout.any()):
+        return readout
+    fit = LogisticRegression(C=_STEEPEST).fit(
+        np.tile(readout, 2)[:, None], np.repeat([1, 0], len(readout)), np.r_[proportions, 1 - proportions]
+    )
+    fitted = np.sign(fit.coef_.item()) * fit.predict_proba(readout[:, None])[:, 1]
+    return fitted if np.ptp(fitted) > 1e-6 else readout
 
 
 def levelled(answers: np.ndarray) -> tuple[np.ndarray, float]:
