@@ -64,6 +64,19 @@ def test_marks_that_teach_nothing_are_refused(earmark, tmp_path, verdict, hz, me
     assert (status, message in err, (tmp_path / "w.json").exists()) == (1, True, False)
 
 
+def test_marks_on_bats_count_within_the_band_that_is_heard(earmark, tmp_path):
+    save(tmp_path / "card/a.wav", scene([3, 6]), 16 * RATE)  # 16 times as fast, so the beeps are ultrasound
+    rows = [f"card/a.wav,{at / 16},{(at + BEEP_S) / 16},32000,32000,,kept,,yes,1,1\n" for at in (3, 6)]
+    (tmp_path / "marks.csv").write_text(
+        HEADER + "".join(rows) + "card/a.wav,0.3,0.31,900,900,,kept,,yes,1,1\n"
+    )
+    options = ["card", "-l", "marks.csv", "-m", "adaptive", "--band", 20_000, 120_000]
+    status, out, err = earmark("evaluate", *options)
+    assert (status, "left out 1 label(s) outside 20000 to 120000 Hz" in err) == (0, True)
+    assert table(out).loc["adaptive", ["labels", "recall"]].tolist() == [2, 1]
+    assert earmark("fit", *options, "-o", "w.json").status == 0
+
+
 def test_rejected_rows_stay_rejected_when_a_spreadsheet_drops_columns(earmark, tmp_path):
     save(tmp_path / "a.wav")
     (tmp_path / "a.csv").write_text("File;Start_s;End_s;Verdict\na.wav;3;3,3;Kept\na.wav;6;6,3;Rejected\n")

@@ -97,7 +97,7 @@ def evaluate(
     if not (models or weights or every_sound) and threshold is None:
         models = list(_every_model(config))
     specs = _specs(models, config, weights, every_sound)
-    paired = labelled_recordings(recordings, labels, tiers)
+    paired = labelled_recordings(recordings, labels, tiers, excerpt.band)
     check_output(output, ".csv", paired, config, weights)
 
     curves = {}

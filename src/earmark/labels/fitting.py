@@ -81,7 +81,7 @@ def fit(
     criteria, excerpt = EventCriteria(None, None, min_gap_s, min_length_s), Excerpt.of(band, skip)
     require_tolerance(tolerance_s)
     spec = ModelSpec.of(model, config)
-    paired = labelled_recordings(recordings, labels, tiers)
+    paired = labelled_recordings(recordings, labels, tiers, excerpt.band)
     check_output(output, ".json", paired, config)
     if not any(len(each.table) for each in paired.values()):
         raise EarmarkError("the label files are empty, so there is nothing to fit")

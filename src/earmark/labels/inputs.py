@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from earmark._support.output_check import OutputCheck, require_suffix
+from earmark.audio.band import Band
 from earmark.audio.decode import STDIN
 from earmark.audio.recordings import Recording, find_recordings
 from earmark.errors import DamageWarning, EarmarkError
@@ -21,6 +22,7 @@ def labelled_recordings(
     recordings: PathLike | Iterable[PathLike],
     labels: PathLike | pd.DataFrame | None,
     tiers: str | Sequence[str],
+    band: Band | None,
 ) -> dict[Recording, Labels]:
     """Return each recording's labels."""
     paths = (
@@ -46,7 +48,7 @@ def labelled_recordings(
     if not usable:
         raise EarmarkError("none of these recordings can be opened")
     given = labels if labels is None or isinstance(labels, pd.DataFrame) else Path(labels)
-    return pair_labels(usable, given, tiers=[tiers] if isinstance(tiers, str) else tiers)
+    return pair_labels(usable, given, tiers=[tiers] if isinstance(tiers, str) else tiers, band=band)
 
 
 def require_tolerance(tolerance_s: float) -> None:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from earmark._support.tables import header_key
 from earmark._support.tables.cells import MISSING
+from earmark.audio.band import Band
 from earmark.audio.decode import AudioReader
 from earmark.errors import EarmarkWarning
 from earmark.labels.columns import file_column, read_columns, spans
@@ -26,6 +27,7 @@ class LabelFile:
     # Known recordings by their `folded` names, with and without endings. They reveal a column of files.
     recordings: Mapping[str, Path] = field(default_factory=dict)
     no_event: Sequence[Callable[["LabelFile"], Any]] = ()  # that of each `Format`
+    band: Band | None = None  # that the model is to hear
 
     @cached_property
     def table(self) -> pd.DataFrame | None:

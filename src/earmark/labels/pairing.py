@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from earmark.audio.band import Band
 from earmark.audio.recordings import Recording
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.labels.formats import FORMATS, WRITERS, bids
@@ -49,7 +50,11 @@ class Labels(NamedTuple):
 
 
 def pair_labels(
-    recordings: Sequence[Recording], given: Path | pd.DataFrame | None, *, tiers: Sequence[str] = ()
+    recordings: Sequence[Recording],
+    given: Path | pd.DataFrame | None,
+    *,
+    tiers: Sequence[str] = (),
+    band: Band | None = None,
 ) -> dict[Recording, Labels]:
     """Return each recording's labels. Marks say nothing of a recording that they do not name, so it has none.
 
@@ -62,18 +67,18 @@ def pair_labels(
     if isinstance(given, pd.DataFrame):
         paired, strays = _from_one_table(recordings, Path("the table of labels"), checked_labels(given))
     elif given and not given.is_dir():
-        paired, strays = _from_one_table(recordings, given, read_label_file(given, tiers, known))
+        paired, strays = _from_one_table(recordings, given, read_label_file(given, tiers, known, band))
     else:
         files = _label_files(recordings, given)
         own = {
-            each: Labels(path, read_label_file(path, tiers, known))
+            each: Labels(path, read_label_file(path, tiers, known, band))
             for each, path in files.items()
             if not _is_combined(path)
         }
         paired, strays = _from_own_files(own, known)
         for path in dict.fromkeys(filter(_is_combined, files.values())):
             served = [each for each in files if files[each] == path]
-            paired |= _from_one_table(served, path, read_label_file(path, tiers, known))[0]
+            paired |= _from_one_table(served, path, read_label_file(path, tiers, known, band))[0]
         paired = {each: paired[each] for each in recordings}
     if strays:
         note = f"left out the labels of {len(strays)} other file(s), such as {strays[0]}"

@@ -6,20 +6,22 @@ from pathlib import Path
 
 import pandas as pd
 
+from earmark.audio.band import Band
 from earmark.errors import EarmarkError
 from earmark.labels.formats import FORMATS
 from earmark.labels.label_file import LabelFile
 
 
 def read_label_file(
-    path: Path, tiers: Sequence[str] = (), known: Mapping[str, Path] | None = None
+    path: Path, tiers: Sequence[str] = (), known: Mapping[str, Path] | None = None, band: Band | None = None
 ) -> pd.DataFrame:
     """Return `start_s`, `end_s` and, if it names them, `file`. The index says where each label stands.
 
     A row with a file and NaN times names a recording that may have no labels. `known` are the recordings.
+    Marks outside `band`, or without one outside human hearing, are left out.
     """
     formats = sorted(FORMATS.values(), key=lambda each: each.order)
-    file = LabelFile(path, tiers, known or {}, [each.no_event for each in formats])
+    file = LabelFile(path, tiers, known or {}, [each.no_event for each in formats], band)
     labels = next(table for each in formats if (table := each.read(file)) is not None)
     backwards = labels["end_s"] < labels["start_s"]
     if backwards.any():

@@ -21,9 +21,11 @@ def read(file: LabelFile) -> pd.DataFrame | None:
     if file.table is None or not holds_marks(file.table):
         return None
     marks = standing_marks(read_marks(file.path))
-    unheard = (marks["low_hz"] > HEARING_HZ[1]) | (marks["high_hz"] < HEARING_HZ[0])
-    if file.left_out(unheard, "beyond human hearing").all():
-        raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an audible event")
+    low_hz, high_hz = (file.band.low_hz, file.band.high_hz) if file.band else HEARING_HZ
+    unheard = (marks["low_hz"] > high_hz) | (marks["high_hz"] < low_hz)
+    heard = f"{low_hz:g} to {high_hz:g} Hz" + ("" if file.band else ", the audible band; --band sets another")
+    if file.left_out(unheard, f"outside {heard}").all():
+        raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an event within {heard}")
     columns = [*KEY, "sound_id"] if marks["sound_id"].ne("").any() else KEY
     return marks[columns].assign(kept=marks["verdict"] == KEPT)[~unheard]
 
