@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -84,3 +85,5 @@ def test_the_report_names_the_model_that_simulated_listeners_follow(tmp_path, mo
     best = pd.read_csv("results/tables/agreement.csv").query("best")
     assert dict(zip(best["experiment"], best["model"], strict=True)) == dict.fromkeys(TASKS, MODEL)
     assert set(best["listeners"]) == {3}
+    report = re.sub("<[^>]*>", "", Path("results/report.html").read_text("utf-8"))
+    assert f"To predict your listeners, use {MODEL}" in " ".join(report.split())

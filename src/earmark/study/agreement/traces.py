@@ -17,6 +17,7 @@ from earmark.study.stages.scores import TRACE_STEP_S
 
 _SMOOTHINGS = (1, 5, 11, 21, 41)  # in moments: people's traces are more sluggish than any curve
 _PRESS_MOMENTS = 11  # over which a press is spread
+_PRESS_THRESHOLDS = (0.9, 0.95, 0.98)  # quantiles of a curve: people press for its peaks, not its ripples
 _FOLDS = 5
 _FEWEST_SOUNDS = 8  # to resample whole sounds, and not stretches of them
 _STRETCH = round(10 / TRACE_STEP_S)
@@ -64,7 +65,7 @@ def trace_items(people: People, scores: Mapping[str, pd.DataFrame]) -> Items:
         folds = np.arange(len(moment)) * 2 // max(len(moment), 1)
     target = np.nanmean(answers, axis=0) * (-1 if people.inverted else 1)
     fitted = {
-        model: _lagged(mixture @ np.nan_to_num(own), sound, moment, target, folds, people.settings.lags_s)
+        model: _lagged(mixture @ np.nan_to_num(own), sound, moment, target, folds, people)
         for model, own in curves.items()
     }
     names = people.table.set_index("trial")
@@ -126,15 +127,18 @@ def _lagged(
     moment: np.ndarray,
     target: np.ndarray,
     folds: np.ndarray,
-    lags_s: tuple[float, float],
+    people: People,
 ) -> tuple[np.ndarray, float]:
-    """Return each item's value under the lag and smoothing that suit the other folds, and the median lag."""
+    """Return each item's value under the lag and shape that suit the other folds, and the median lag."""
+    lags_s = people.settings.lags_s
     lags = range(round(lags_s[0] / TRACE_STEP_S), round(lags_s[1] / TRACE_STEP_S) + 1)
-    smoothed = [uniform_filter1d(curves, width, mode="nearest") for width in _SMOOTHINGS]
+    thresholds = np.quantile(curves[sound, moment], _PRESS_THRESHOLDS if people.measure == PRESS else [])
+    shapes = [curves, *(np.maximum(curves - threshold, 0) for threshold in thresholds)]
+    smoothed = [uniform_filter1d(shape, width, mode="nearest") for shape in shapes for width in _SMOOTHINGS]
     earlier = [np.clip(moment - lag, 0, curves.shape[1] - 1) for lag in lags]
     candidates = np.column_stack([curve[sound, moments] for moments, curve in product(earlier, smoothed)])
     each = np.unique(folds)
     best = np.nan_to_num(pearson(target, folds != each[:, None], candidates), nan=-1).argmax(axis=1)
     chosen = best[np.searchsorted(each, folds)]
-    lag_s = TRACE_STEP_S * np.median(np.take(lags, best // len(_SMOOTHINGS)))
+    lag_s = TRACE_STEP_S * np.median(np.take(lags, best // len(smoothed)))
     return candidates[np.arange(len(chosen)), chosen], round(float(lag_s), 6)
