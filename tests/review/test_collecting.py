@@ -76,7 +76,9 @@ def test_a_collection_follows_the_answers_and_a_rerun_suggests_the_same(whistles
 
 
 @pytest.mark.parametrize("ending", [".wav", ".flac"])
-def test_a_song_without_a_clip_plays_from_its_own_recording_only(review, tmp_path, ending):
+def test_a_song_without_a_clip_plays_from_its_own_recording_only(browser, review, tmp_path, ending):
+    if browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot choose a folder in Firefox")
     for seed, folder in enumerate(["card", "other"]):
         wav = record(tmp_path / "a.wav", ["bark", "boom"], seed)
         (tmp_path / folder).mkdir()

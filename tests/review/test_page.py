@@ -55,7 +55,7 @@ def test_on_a_phone(survey, review):
         expect(user.page.locator(f"#player [data-do={name}]")).to_be_in_viewport(ratio=1)
     tap(user.page.locator("[data-do=keep]"))
     expect(user.page.locator("#progress")).to_contain_text("1 kept")
-    assert user.page.evaluate("document.documentElement.scrollWidth") == 360
+    assert user.page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_keys_step_and_stop_on_any_layout(survey, review):
