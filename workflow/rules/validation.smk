@@ -135,3 +135,29 @@ if STUDY.config.labelled and STUDY.config.esc10:
             "../scripts/rare_sounds.py"
 
     STUDY.report(rules.rare_sounds)
+
+
+if STUDY.builtin and STUDY.config.people and STUDY.config.labelled and STUDY.config.esc10:
+
+    rule ablation:
+        """Score the default model without each of its parts, and each study of people with settings that the others chose."""
+        output:
+            ablation="results/tables/ablation.csv",
+            held_out="results/tables/held_out.csv",
+        log:
+            "results/logs/ablation.log",
+        benchmark:
+            "results/benchmarks/ablation.tsv"
+        conda:
+            ENVIRONMENT
+        resources:
+            mem_mb=4000,
+            runtime=60,
+        params:
+            config=STUDY.settings(DEFAULT_MODEL, "stimuli", "paradigms", "people", "labelled", "esc10"),
+            files=lambda _: [folder_digest(getattr(STUDY.config, key)) for key in ("people", "labelled", "esc10")],
+            code=STUDY.model_code("ablation.py", DEFAULT_MODEL),
+        script:
+            "../scripts/ablation.py"
+
+    STUDY.report(rules.ablation)
