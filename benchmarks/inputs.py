@@ -9,7 +9,21 @@ import numpy as np
 import pandas as pd
 import soundfile
 import soxr
-from plan import FOLDER_FILES, FOLDER_S, LONG_S, MIDDLE_S, ROWS, SHORT_S, TRIAL_S, TRIALS, Stage, subjects_of
+from plan import (
+    FOLDER_FILES,
+    FOLDER_S,
+    FORMAT_S,
+    FORMATS,
+    LONG_S,
+    MIDDLE_S,
+    ROWS,
+    SHORT_S,
+    TRIAL_S,
+    TRIALS,
+    Stage,
+    format_name,
+    subjects_of,
+)
 from subjects import sound
 
 from earmark.audio.decode import read_audio
@@ -17,7 +31,7 @@ from earmark.config import load_config
 from earmark.errors import EarmarkError
 from earmark.study.experiments.bank import Bank
 
-RATE, STEREO_RATE = 44100, 48000
+RATE = 44100
 SEED = 1
 AMBIENCE_GAIN = 0.1
 CHECKED_S = 10  # of sound, for the checks of agreement
@@ -42,9 +56,12 @@ def write(folder, rows, longest_s, recording=None):
     for name, seconds in {"short": SHORT_S, "long": LONG_S}.items():
         if name in words:
             _save(folder / f"{name}.wav", busy(seconds))
-    if "stereo" in words:
-        channels = np.column_stack(np.split(busy(2 * MIDDLE_S), 2)) @ np.float32([[0.8, 0.2], [0.2, 0.8]])
-        _save(folder / "stereo.wav", soxr.resample(channels, RATE, STEREO_RATE), STEREO_RATE)
+    if "formats" in rows:
+        samples = busy(FORMAT_S)
+        for rate, channels, kind in FORMATS:
+            mono = soxr.resample(samples, RATE, rate)
+            sounds = np.column_stack([np.roll(mono, 7 * rate * channel) for channel in range(channels)])
+            soundfile.write(folder / f"{format_name(rate, channels, kind)}.{kind}", sounds, rate)
     if "folder" in words:
         (folder / "folder").mkdir()
         samples = busy(FOLDER_S) if recording else _sparse(generator, FOLDER_S, EVENT_EVERY_S)[0]

@@ -5,6 +5,13 @@ from typing import Literal, NamedTuple
 
 LENGTHS_S = (1, 60, 3600)  # of the sounds that the stages hear
 SHORT_S, MIDDLE_S, LONG_S = 5, 300, 1800
+FORMAT_S = 600
+# What recorders write: the rate, the channels and the kind of file.
+FORMATS = [
+    *((rate, 1, "wav") for rate in (16_000, 32_000, 44_100, 48_000, 96_000)),
+    *((rate, channels, "wav") for rate, channels in ((24_000, 2), (48_000, 2), (48_000, 4))),
+    *((44_100, 2, kind) for kind in ("flac", "mp3")),
+]
 FOLDER_FILES, FOLDER_S = 8, 3600
 TRIALS, TRIAL_S = 100, 4
 
@@ -68,6 +75,16 @@ def _beside_librosa(
     )
 
 
+def format_name(rate: int, channels: int, kind: str) -> str:
+    return f"{rate}_{channels}_{kind}"
+
+
+def _in_format(rate: int, channels: int, kind: str) -> Race:
+    layout = {1: "mono", 2: "stereo"}.get(channels, f"{channels} channels")
+    sound = f"ten minutes, {layout}, {rate / 1000:g} kHz, {kind.upper()}"
+    return _beside_librosa(sound, format_name(rate, channels, kind), FORMAT_S, 2)
+
+
 def _detect_with(model: str) -> Subject:
     return _earmark(f"`detect --model {model}`", f"detect --model {model} {{}}/labelled.wav", MIDDLE_S)
 
@@ -82,8 +99,8 @@ ROWS: dict[str, list[Stage | Race | Subject]] = {
     "librosa": [
         _beside_librosa("half an hour, mono, 44.1 kHz", "long", LONG_S, 2),
         _beside_librosa("that file, called once", "long", LONG_S, None, cold=True),
-        _beside_librosa("five minutes, stereo, 48 kHz", "stereo", MIDDLE_S, None),
     ],
+    "formats": [_in_format(*each) for each in FORMATS],
     "folder": [
         Race(
             _FOLDER,

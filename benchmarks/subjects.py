@@ -6,7 +6,6 @@ Peers run this file in their own environments, so each function imports what it 
 import json
 import runpy
 import sys
-import tempfile
 import types
 import wave
 from functools import partial
@@ -14,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
+from plan import FORMATS, format_name
 
 
 def sound(folder, rate, seconds):
@@ -52,9 +52,9 @@ def _librosa_of(name, folder, seconds):
 
     def mel_and_pcen():
         samples, rate = librosa.load(path, sr=None)
-        hop = rate // 100
+        hop, window = rate // 100, 2 ** round(np.log2(0.046 * rate))
         mel = librosa.feature.melspectrogram(
-            y=samples, sr=rate, n_fft=2048, hop_length=hop, n_mels=96, power=1
+            y=samples, sr=rate, n_fft=window, hop_length=hop, n_mels=96, power=1
         )
         return librosa.pcen(mel * 2**31, sr=rate, hop_length=hop)
 
@@ -62,7 +62,9 @@ def _librosa_of(name, folder, seconds):
 
 
 def _file(folder, name, seconds):
-    """Return a WAV file of the first `seconds` of another."""
+    """Return a WAV file of the first `seconds` of another. One of the `FORMATS` is always whole."""
+    if name != "long":
+        return folder / f"{name}.{name.rpartition('_')[2]}"
     whole, part = folder / f"{name}.wav", folder / f"{name}-{seconds}.wav"
     with wave.open(str(whole)) as file:
         if file.getnframes() <= seconds * file.getframerate():
@@ -73,6 +75,7 @@ def _file(folder, name, seconds):
     return part
 
 
+<<<<<<< HEAD
 salience_of_long, salience_of_stereo = (partial(_salience_of, name) for name in ("long", "stereo"))
 librosa_of_long, librosa_of_stereo = (partial(_librosa_of, name) for name in ("long", "stereo"))
 
@@ -129,6 +132,11 @@ def ranking_of_long(folder, seconds):
     for part in np.array_split(descriptors, 100):
         part += generator.normal(0, 0.02, part.shape).astype(np.float16)
     return partial(ranked, events, descriptors, pd.DataFrame({"verdict": ""}, events.index))
+=======
+for _name in ("long", *(format_name(*each) for each in FORMATS)):
+    globals()[f"salience_of_{_name}"] = partial(_salience_of, _name)
+    globals()[f"librosa_of_{_name}"] = partial(_librosa_of, _name)
+>>>>>>> 2ae7585 (Describe the new default model, test each part, and time it in recorders' formats)
 
 
 def stream(folder, seconds):

@@ -5,7 +5,7 @@ adaptive:
     recent_s: 0.25 # the same for the ceiling over which a sound rises
     lag_s: 0.26 # the latest sound is left out of both
     spread: 0.5 # how much more a band must exceed its ceiling if its range is wide
-    inhibition: 1.1 # the part of a change in the bands around that is taken from each
+    inhibition: 1.4 # so many times the change in the bands around is taken from each
     brevity: 0.4 # how much less a sound counts if it is over within 60 ms
   onsets:
     threshold: 0.08 # the least flux that starts a sound
@@ -26,8 +26,8 @@ adaptive:
     spectrum: 0.4 # a sound that differs by this much counts as a sixteenth of a hearing
     strength: 0.4
   # salience = presence + max(novelty, deviance)
-  presence: 4 # the most that a sound scores just for being heard; keep it under the threshold
-  novelty_gain: 24 # for each unit of excess over the ceiling
+  presence: 3 # the most that a sound scores just for being heard; keep it under the threshold
+  novelty_gain: 26 # for each unit of excess over the ceiling
   gap_gain: 2.7 # for each dB by which the whole level falls out of its range
   deviance_gain: 21 # for each nat of surprise
   clear_rise: 3.5 # from this rise on, a sound's surprise counts among irregular sounds too

@@ -171,11 +171,11 @@ def test_only_our_own_clips_are_skipped_without_a_word(earmark, tmp_path, clips,
 
 def test_a_survey_gives_a_call_the_same_times_and_its_whole_band(earmark, tmp_path):
     save(tmp_path / "in/a.wav")
-    found = table(earmark("detect", "in").out)
+    found = table(earmark("detect", "in", "--every-sound").out)  # salience marks only a sound's start
     assert earmark("survey", "in", "-o", "out").status == 0
     surveyed = pd.read_csv("out/events.csv").nlargest(2, "score").sort_values("start_s")
     edges = ["start_s", "end_s"]
-    np.testing.assert_allclose(surveyed[edges], found[edges], atol=0.01)  # one of detect's frames
+    np.testing.assert_allclose(surveyed[edges], found[edges], atol=0.03)  # detect's window and its smoothing
     assert (surveyed["low_hz"].to_numpy() <= found["low_hz"]).all()
     assert (surveyed["high_hz"].to_numpy() >= found["high_hz"]).all()
 

@@ -155,7 +155,9 @@ if STUDY.builtin and STUDY.config.people and STUDY.config.labelled and STUDY.con
             runtime=60,
         params:
             config=STUDY.settings(DEFAULT_MODEL, "stimuli", "paradigms", "people", "labelled", "esc10"),
-            files=lambda _: [folder_digest(getattr(STUDY.config, key)) for key in ("people", "labelled", "esc10")],
+            files=lambda _: [
+                folder_digest(getattr(STUDY.config, key)) for key in ("people", "labelled", "esc10")
+            ],
             code=STUDY.model_code("ablation.py", DEFAULT_MODEL),
         script:
             "../scripts/ablation.py"

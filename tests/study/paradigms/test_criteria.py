@@ -91,7 +91,7 @@ def test_failures_reach_the_manual_and_the_figure(heard, tmp_path):
     assert table.query("model == 'deaf' and met")["measure"].str.contains("standards that").tolist() == [True]
     write_csv(table, tmp_path / "paradigms.csv")
     page = with_figures("<!-- generated: paradigms -->\n<!-- /generated -->", tmp_path).replace("&nbsp;", " ")
-    assert "| 0.00 ✗ | 0.50 ✗ |" in page.partition("Softer tones (held out)")[2].splitlines()[1]
+    assert "| 0.00 ✗ | 0.50 ✗ |" in page.partition("Softer tones")[2].splitlines()[1]
     assert "none ✗" in page and "passed, of 9** | | 0 | 0 |" in page
 
     points = figure_data(pd.concat(each.assign(model=name) for name, each in heard.items()), figures)

@@ -95,37 +95,26 @@ def _compare(
 ) -> None:
     assert loudness.shape == (PAST + len(evidence) + AHEAD, BANDS)
     ceiling, recent, floor, lowest, lowest_before, halves, levels, level_range = state
-    mean, lasting, over, change = np.empty((4, BANDS), np.float32)
+    # One by one, since unpacked rows lose their layout, and loops over them are not vectorised.
+    mean, lasting = np.empty(BANDS, np.float32), np.empty(BANDS, np.float32)
+    over, change = np.empty(BANDS, np.float32), np.empty(BANDS, np.float32)
     sums = np.empty(REGIONS, np.float32)
     for index in range(-_LEAD - _HALF if first == 0 else 0, len(evidence)):
         frame, row = first + index, PAST + index
         late, early = frame % _RING, (frame - _HALF) % _RING
-        power = _TINY * _TINY
-        for band in range(BANDS):
-            total = _ZERO
-            for step in range(_HALF):
-                total += loudness[row + _LEAD + step, band]
-            halves[late, band] = total * np.float32(1 / _HALF)
-            newest = loudness[row + _LEAD + _HALF - 1, band] ** 2
-            power += newest * newest
-        levels[(frame + _LEAD + _HALF - 1) % _RING] = DB * np.float32(0.25) * np.log(power)
+        levels[(frame + _LEAD + _HALF - 1) % _RING] = _sum_half(loudness, row + _LEAD, halves[late])
         if index < 0:
             continue
 
-        then, before = (frame - parameters.lag) % _RING, (frame - parameters.lag - _HALF) % _RING
+        _follow_ceiling(halves, frame - parameters.lag, parameters.fading, ceiling)
+        _follow_ceiling(halves, frame - parameters.lag, parameters.recent_fading, recent)
         ceilings, recents, means = _ZERO, _ZERO, _ZERO
-        for band in range(BANDS):
-            past = np.float32(0.5) * (halves[then, band] + halves[before, band])
-            ceiling[band] = max(past, ceiling[band] + parameters.fading * (past - ceiling[band]))
-            recent[band] = max(past, recent[band] + parameters.recent_fading * (past - recent[band]))
-            # Or in digital silence they would fade into numbers so small that arithmetic is slow.
-            ceiling[band], recent[band] = max(ceiling[band], _TINY), max(recent[band], _TINY)
-            ceilings, recents = ceilings + ceiling[band] * ceiling[band], recents + recent[band]
         for band in range(BANDS):
             mean[band] = np.float32(0.5) * (halves[late, band] + halves[early, band])
             unsteady = np.float32(0.5) * abs(halves[late, band] - halves[early, band])
             lasting[band] = mean[band] - parameters.brevity * unsteady
-            means += mean[band]
+            means, recents = means + mean[band], recents + recent[band]
+            ceilings += ceiling[band] * ceiling[band]
         # A background 80 dB under the sound is as good as silence.
         silence = np.float32(0.01 / BANDS) * means
         usual = np.sqrt(ceilings / np.float32(BANDS)) + silence
@@ -138,14 +127,14 @@ def _compare(
         evidence[index, column.EXCESS] = _pooled(over, _NO_RUMBLE, parameters.inhibition, sums)
         for band in range(BANDS):
             over[band] = _over(lasting[band], loudness[row, band], recent[band])
-        rise = _pooled(over, _KEEN, np.float32(0.8) * parameters.inhibition, sums)
+        rise = _pooled(over, _KEEN, np.float32(0.6) * parameters.inhibition, sums)
         evidence[index, column.RISE] = rise / (recents / np.float32(BANDS) + silence)
 
         if frame % _HOLD == 0:
             for band in range(BANDS):
                 lowest_before[band], lowest[band] = lowest[band], mean[band]
         faintest = np.float32(0.03) * usual + np.float32(0.05 / BANDS) * means
-        level = _follow_floor(loudness, row, faintest, floor, lowest, lowest_before)
+        level = _follow_floor(loudness, row, faintest, floor, lowest, lowest_before, over)
         evidence[index, column.LEVEL] = level
         louder, softer = _follow_level(levels, frame, parameters, level_range)
         evidence[index, column.LOUDER], evidence[index, column.SOFTER] = louder, softer
@@ -153,12 +142,56 @@ def _compare(
         for band in range(BANDS):
             risen = max(mean[band] - ceiling[band], _ZERO) + max(mean[band] - recent[band], _ZERO)
             change[band] = risen + np.float32(0.1) * abs(mean[band] - floor[band])
-        _describe(change, ceiling, index, evidence, band_hz)
+        _describe(change, ceiling, sums, index, evidence, band_hz)
         sustained, sudden = _ZERO, _TINY * _TINY
         for band in range(BANDS):
             sustained += change[band] * max(mean[band] - recent[band], _ZERO)
             sudden += change[band] * max(loudness[row, band] - recent[band], _ZERO)
         evidence[index, column.LASTING] = min(sustained / sudden, _ONE)
+
+
+@inner
+def _sum_half(loudness: np.ndarray, first: int, half: np.ndarray) -> float:
+    """Fill in the mean of `_HALF` rows, and return the level of the last in dB."""
+    for band in range(BANDS):
+        half[band] = 0
+    for row in range(first, first + _HALF):
+        for band in range(BANDS):
+            half[band] += np.float32(1 / _HALF) * loudness[row, band]
+    power = _TINY * _TINY
+    for band in range(BANDS):
+        root = loudness[first + _HALF - 1, band] * loudness[first + _HALF - 1, band]
+        power += root * root
+    return DB * np.float32(0.25) * np.log(power)
+
+
+@inner
+def _follow_ceiling(halves: np.ndarray, frame: int, fading: float, ceiling: np.ndarray) -> None:
+    late, early = frame % _RING, (frame - _HALF) % _RING
+    for band in range(BANDS):
+        # Never 0, or in digital silence it would fade into numbers so small that arithmetic is slow.
+        past = max(np.float32(0.5) * (halves[late, band] + halves[early, band]), _TINY)
+        ceiling[band] = max(past, ceiling[band] + fading * (past - ceiling[band]))
+
+
+@inner
+def _highest(values: np.ndarray) -> float:
+    """Floats that are not negative sort as their bits do, and integers are quicker to compare."""
+    bits, highest = values.view(np.int32), np.int32(0)
+    for band in range(BANDS):
+        highest = max(highest, bits[band])
+    return np.int32(highest).view(np.float32)
+
+
+@inner
+def _by_region(values: np.ndarray, sums: np.ndarray) -> None:
+    # Not the constant, or the compiler unrolls the loop instead of vectorising it.
+    width = len(values) // len(sums)
+    for region in range(REGIONS):
+        total = _ZERO
+        for band in range(width):
+            total += values[np.uint64(region * width + band)]
+        sums[region] = total
 
 
 @inner
@@ -171,44 +204,50 @@ def _over(lasting: float, now: float, limit: float) -> float:
 @inner
 def _pooled(over: np.ndarray, weights: np.ndarray, inhibition: float, sums: np.ndarray) -> float:
     """Return the length of what is left when each band is inhibited by those around it."""
-    for region in range(REGIONS):
-        total = _ZERO
-        for band in range(_WIDTH):
-            total += over[region * _WIDTH + band]
-        sums[region] = total
+    _by_region(over, sums)
     squares = _ZERO
     for region in range(REGIONS):
         surround = _ZERO
         for other in range(REGIONS):
             surround += _SURROUND[region, other] * sums[other]
-        for band in range(_WIDTH):
-            at = region * _WIDTH + band
-            over[at] = weights[at] * max(over[at] - inhibition * surround, _ZERO)
-    for band in range(BANDS):
-        squares += over[band] * over[band]
+        for band in range(len(over) // len(sums)):
+            at = np.uint64(region * _WIDTH + band)
+            left = weights[at] * max(over[at] - inhibition * surround, _ZERO)
+            squares += left * left
     return np.sqrt(squares)
 
 
 @inner
 def _follow_floor(
-    loudness: np.ndarray, row: int, faintest: float, floor: np.ndarray, lowest: np.ndarray, before: np.ndarray
+    loudness: np.ndarray,
+    row: int,
+    faintest: float,
+    floor: np.ndarray,
+    lowest: np.ndarray,
+    before: np.ndarray,
+    now: np.ndarray,
 ) -> float:
     """Move the floor, and return the level of the clearest band over it, in dB.
 
     It sinks faster than it climbs, which holds it a little under the median. Under a sound that stands clear
     of it, it only creeps, and a dropout does not drag it down.
     """
-    clearest = _ONE
+    # In several loops, since the compiler does not vectorise one that writes to many arrays.
     for band in range(BANDS):
-        now = np.float32(1 / 3) * (loudness[row - 1, band] + loudness[row, band] + loudness[row + 1, band])
-        own, flicker = floor[band], floor[band] * _FLICKER[band]
-        clearest = max(clearest, now / max(flicker, faintest))
-        up = np.float32(0.01) * (now - own) if now < np.float32(1.2) * flicker else np.float32(2e-4) * own
-        down = np.float32(0.025) * max(now - own, np.float32(-0.4) * own)
-        lowest[band] = min(lowest[band], now)
-        moved = own + (up if now > own else down if now > 0 else _ZERO)
-        floor[band] = max(moved, min(lowest[band], before[band]))
-    return DB * np.log(clearest)
+        now[band] = np.float32(1 / 3) * (
+            loudness[row - 1, band] + loudness[row, band] + loudness[row + 1, band]
+        )
+    for band in range(BANDS):
+        lowest[band] = min(lowest[band], now[band])
+    for band in range(BANDS):
+        own, change = floor[band], now[band] - floor[band]
+        near = now[band] < np.float32(1.2) * _FLICKER[band] * own
+        climb = np.float32(0.01) * change if near else np.float32(2e-4) * own
+        sink = np.float32(0.025) * max(change, np.float32(-0.4) * own) * np.float32(now[band] > 0)
+        floor[band] = max(own + (climb if change > 0 else sink), min(lowest[band], before[band]))
+    for band in range(BANDS):
+        now[band] = max(now[band] / max(floor[band] * _FLICKER[band], faintest), _ONE)
+    return DB * np.log(_highest(now))
 
 
 @inner
@@ -232,12 +271,16 @@ def _follow_level(levels: np.ndarray, frame: int, parameters: _Parameters, extre
 
 @inner
 def _describe(
-    change: np.ndarray, ceiling: np.ndarray, index: int, evidence: np.ndarray, band_hz: np.ndarray
+    change: np.ndarray,
+    ceiling: np.ndarray,
+    sums: np.ndarray,
+    index: int,
+    evidence: np.ndarray,
+    band_hz: np.ndarray,
 ) -> None:
     """Say where the change lies, and whether it has the background's shape, is in partials, or is broad."""
-    highest, squares, along, ceilings, peaks = _ZERO, _TINY * _TINY, _ZERO, _ZERO, _ZERO
+    highest, squares, along, ceilings, peaks = _highest(change), _TINY * _TINY, _ZERO, _ZERO, _ZERO
     for band in range(BANDS):
-        highest = max(highest, change[band])
         squares += change[band] * change[band]
         along, ceilings = along + change[band] * ceiling[band], ceilings + ceiling[band] * ceiling[band]
     for band in range(BANDS - 2 * _FLANK):
@@ -258,8 +301,6 @@ def _describe(
         high = max(high, np.int32(band) if change[band] > 0 else np.int32(0))
     blur = int(high - low >= 3)  # the spectrum spreads each band to its neighbours
     band_hz[index, 0], band_hz[index, 1] = EDGES_HZ[min(low, high) + blur], EDGES_HZ[high + 1 - blur]
+    _by_region(change, sums)
     for region in range(REGIONS):
-        total = _ZERO
-        for band in range(_WIDTH):
-            total += change[region * _WIDTH + band]
-        evidence[index, column.FIRST_REGION + region] = total / weights
+        evidence[index, column.FIRST_REGION + region] = sums[region] / weights
