@@ -17,6 +17,7 @@ _WIDTH = BANDS // REGIONS
 _LEFT_OUT = 55  # frames of the opening, the loudest in each band, which may be an event
 _HOLD = 400  # frames: a band that never dips for one to two times this long has a new floor
 _ZERO, _ONE, _TINY = np.float32(0), np.float32(1), np.float32(1e-15)
+_MOST, _ANY = np.float32(0.5), np.float32(1e30)  # inhibition: a large excess counts even if it is broad
 _FLANK = 4  # bands from a partial to the valley beside it
 
 _SURROUND = np.exp(-0.5 * (np.subtract.outer(range(REGIONS), range(REGIONS)) / 1.5) ** 2)
@@ -124,10 +125,10 @@ def _compare(
             over[band] = excess / (
                 excess + usual + parameters.spread * max(ceiling[band] - floor[band], _ZERO)
             )
-        evidence[index, column.EXCESS] = _pooled(over, _NO_RUMBLE, parameters.inhibition, sums)
+        evidence[index, column.EXCESS] = _pooled(over, _NO_RUMBLE, parameters.inhibition, _MOST, sums)
         for band in range(BANDS):
             over[band] = _over(lasting[band], loudness[row, band], recent[band])
-        rise = _pooled(over, _KEEN, np.float32(0.6) * parameters.inhibition, sums)
+        rise = _pooled(over, _KEEN, np.float32(0.6) * parameters.inhibition, _ANY, sums)
         evidence[index, column.RISE] = rise / (recents / np.float32(BANDS) + silence)
 
         if frame % _HOLD == 0:
@@ -202,7 +203,7 @@ def _over(lasting: float, now: float, limit: float) -> float:
 
 
 @inner
-def _pooled(over: np.ndarray, weights: np.ndarray, inhibition: float, sums: np.ndarray) -> float:
+def _pooled(over: np.ndarray, weights: np.ndarray, inhibition: float, most: float, sums: np.ndarray) -> float:
     """Return the length of what is left when each band is inhibited by those around it."""
     _by_region(over, sums)
     squares = _ZERO
@@ -212,7 +213,7 @@ def _pooled(over: np.ndarray, weights: np.ndarray, inhibition: float, sums: np.n
             surround += _SURROUND[region, other] * sums[other]
         for band in range(len(over) // len(sums)):
             at = np.uint64(region * _WIDTH + band)
-            left = weights[at] * max(over[at] - inhibition * surround, _ZERO)
+            left = weights[at] * max(over[at] - min(inhibition * surround, most), _ZERO)
             squares += left * left
     return np.sqrt(squares)
 

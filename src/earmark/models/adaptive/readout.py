@@ -10,7 +10,7 @@ from earmark.models.adaptive.evidence import FIRST_REGION, TRAITS
 from earmark.models.adaptive.settings import AdaptiveSettings
 from earmark.models.base import Arrays
 
-_MARGIN_DB = 3.5  # by which the whole level may leave its range, as when a sound changes channels
+_MARGIN_DB = 3.5  # by which the whole level may fall under its range, as when a sound changes channels
 _UNNOTICED = 2  # is taken off each term, so that faint sounds are ranked by their presence alone
 
 
@@ -47,7 +47,7 @@ def terms(evidence: np.ndarray, settings: AdaptiveSettings, *, habituation: floa
     presence = settings.presence * rise / (rise + 0.8)
 
     # At first the ceiling has seen little, and is too low.
-    new = excess + np.clip((louder - _MARGIN_DB) / 12, 0, 0.6) - 0.18 / (time + 1)
+    new = excess + np.clip((louder - 5) / 6, 0, 0.7) - 0.18 / (time + 1)
     freshness = 1 / (1 + habituation * settings.habituation.strength * hearings)
     novelty = settings.novelty_gain * new * (1 + np.log1p(rise) / 4) * freshness
     gap = settings.gap_gain * (softer - _MARGIN_DB)
