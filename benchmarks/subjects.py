@@ -75,9 +75,9 @@ def _file(folder, name, seconds):
     return part
 
 
-<<<<<<< HEAD
-salience_of_long, salience_of_stereo = (partial(_salience_of, name) for name in ("long", "stereo"))
-librosa_of_long, librosa_of_stereo = (partial(_librosa_of, name) for name in ("long", "stereo"))
+for _name in ("long", *(format_name(*each) for each in FORMATS)):
+    globals()[f"salience_of_{_name}"] = partial(_salience_of, _name)
+    globals()[f"librosa_of_{_name}"] = partial(_librosa_of, _name)
 
 
 def _minutes(folder, seconds):
@@ -132,11 +132,6 @@ def ranking_of_long(folder, seconds):
     for part in np.array_split(descriptors, 100):
         part += generator.normal(0, 0.02, part.shape).astype(np.float16)
     return partial(ranked, events, descriptors, pd.DataFrame({"verdict": ""}, events.index))
-=======
-for _name in ("long", *(format_name(*each) for each in FORMATS)):
-    globals()[f"salience_of_{_name}"] = partial(_salience_of, _name)
-    globals()[f"librosa_of_{_name}"] = partial(_librosa_of, _name)
->>>>>>> 2ae7585 (Describe the new default model, test each part, and time it in recorders' formats)
 
 
 def stream(folder, seconds):

@@ -1,6 +1,6 @@
 """The background, which is the range in which each band has lately moved, and how far a frame leaves it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -52,7 +52,7 @@ class Background:
     def __init__(self, settings: BackgroundSettings, opening: np.ndarray) -> None:
         """`opening` is the `(frames, BANDS)` loudness of the sound's start, which stands in for its past."""
         rates = FRAME_S / settings.memory_s, FRAME_S / settings.recent_s
-        numbers = np.float32([*rates, settings.spread, settings.inhibition, settings.brevity])
+        numbers = np.array([*rates, settings.spread, settings.inhibition, settings.brevity], np.float32)
         self._parameters = _Parameters(round(settings.lag_s / FRAME_S), *numbers)
         floor, ceiling = _opening_range(opening)
         #: What is taken to have come before the sound.
@@ -61,7 +61,7 @@ class Background:
         level_range = np.array([np.quantile(levels, 0.1), _opening_range(levels)[1][0]], np.float32)
         bands = (each.copy() for each in (ceiling, ceiling, floor, floor, floor))
         rings = np.tile(ceiling, (_RING, 1)), np.full(_RING, level_range[1])
-        self._state = _State(*bands, *rings, level_range)
+        self._state = _State._make([*bands, *rings, level_range])
 
     @property
     def trough_db(self) -> float:
@@ -176,7 +176,7 @@ def _follow_ceiling(halves: np.ndarray, frame: int, fading: float, ceiling: np.n
 
 
 @inner
-def _highest(values: np.ndarray) -> float:
+def _highest(values: np.ndarray) -> Any:
     """Floats that are not negative sort as their bits do, and integers are quicker to compare."""
     bits, highest = values.view(np.int32), np.int32(0)
     for band in range(BANDS):
@@ -196,7 +196,7 @@ def _by_region(values: np.ndarray, sums: np.ndarray) -> None:
 
 
 @inner
-def _over(lasting: float, now: float, limit: float) -> float:
+def _over(lasting: float, now: float, limit: float) -> Any:
     """The frame itself must be over the limit too, or the mean would blur an event's edges."""
     excess = lasting - limit
     return max(min(excess, np.float32(4) * (now - limit) - np.float32(0.5) * excess), _ZERO)

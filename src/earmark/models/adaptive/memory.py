@@ -48,7 +48,7 @@ class Memory:
         units = [settings.spectrum, settings.shape, settings.level_db, settings.centre, settings.interval]
         self._parameters = _Parameters(
             ((1 + np.arange(_SOUNDS) / settings.sounds) ** -2).astype(np.float32),
-            np.repeat(np.float32(units), [BANDS, len(_BLUR), 1, 1, 1]),
+            np.repeat(np.array(units, np.float32), [BANDS, len(_BLUR), 1, 1, 1]),
             settings.context,
             settings.depth,
             settings.unheard,
@@ -114,14 +114,14 @@ def _describe(loudness: np.ndarray, peak: int, length: int, interval: float, sou
             power = (loudness[peak + 2 + step, band] ** 2) ** 2
             sound[band] += power
             total += power
-        energy, moment = energy + total, moment + step * total
+        energy, moment = energy + np.float64(total), moment + step * np.float64(total)
     highest, total = np.float32(0), np.float32(0)
     for band in range(BANDS):
         # Half of what was sounding already is taken away, and then whatever does not stand out of the rest.
         before = (loudness[peak - 5, band] + loudness[peak - 7, band]) * np.float32(0.25)
         own = max(np.sqrt(np.sqrt(sound[band] / np.float32(frames))) - before, np.float32(0))
         sound[band], highest, total = own, max(highest, own), total + own
-    breadth = total / BANDS / (highest + 1e-30)
+    breadth = float(total / BANDS / (highest + 1e-30))
     least = np.float32(0.1) * highest + total / np.float32(BANDS)
     for band in range(BANDS):
         sound[band] = max(sound[band] - least, np.float32(0))
