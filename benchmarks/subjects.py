@@ -6,6 +6,7 @@ Peers run this file in their own environments, so each function imports what it 
 import json
 import runpy
 import sys
+import tempfile
 import types
 import wave
 from functools import partial
