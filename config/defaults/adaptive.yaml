@@ -24,7 +24,7 @@ adaptive:
   habituation:
     memory_s: 240 # in this time an earlier sound fades to 1/e
     spectrum: 0.4 # a sound that differs by this much counts as a sixteenth of a hearing
-    strength: 0.4
+    strength: 0.5
   # salience = presence + max(novelty, deviance)
   presence: 3 # the most that a sound scores just for being heard; keep it under the threshold
   novelty_gain: 26 # for each unit of excess over the ceiling

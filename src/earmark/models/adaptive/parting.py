@@ -8,7 +8,7 @@ from earmark.models.adaptive.evidence import LEVEL
 PAUSE_FRAMES = 2
 _DIP_DB, _FALL_DB = 12, 0.6  # a level that drops this far, and by more than this in a frame, has ended
 # An onset with this flux ends a sound that has been this clear for this many frames.
-_NEW_SOUND, _CLEAR_DB, _SHORTEST = 0.45, 3, 8
+_NEW_SOUND, _CLEAR_DB, _SHORTEST = 0.3, 3, 8
 
 
 class Parting:
