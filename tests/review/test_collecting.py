@@ -75,6 +75,16 @@ def test_a_collection_follows_the_answers_and_a_rerun_suggests_the_same(whistles
     assert guesses(user) == shown
 
 
+@pytest.mark.parametrize("button", ["article >> text=Collect", "[data-do=similar]"])
+def test_a_name_typed_on_starting_a_collection_marks_nothing(whistles, review, tmp_path, button):
+    page = review(tmp_path / "out/index.html").page
+    page.click("#events .card")
+    page.click(button)
+    page.keyboard.type("rook\n")
+    expect(page.locator("#kind")).to_have_value("rook")
+    expect(page.locator("#collection-note")).to_contain_text("0 confirmed, 0 marked otherwise")
+
+
 @pytest.mark.parametrize("ending", [".wav", ".flac"])
 def test_a_song_without_a_clip_plays_from_its_own_recording_only(browser, review, tmp_path, ending):
     if browser.browser_type.name == "firefox":

@@ -115,7 +115,7 @@ const groupCards = new Cards("groups", {
       "article",
       {},
       element("div", { className: "examples" }, ...examples.map((event) => Object.assign(picture(event, () => pickGroup(group, event)), { ariaLabel: `Play #${event + 1}` }))),
-      element("div", { className: "row" }, name, element("span", {}, counted(group.events.length, "event")), element("button", { onclick: () => collect(examples) }, "Collect")),
+      element("div", { className: "row" }, name, element("span", {}, counted(group.events.length, "event")), element("button", { className: "collects", onclick: () => collect(examples) }, "Collect")),
       element("p", { className: "hint" }, `${group.wind > 0.5 ? "Wind or rumble" : pitchOf(examples[0])} · ${counted(group.calls, "call")} · ${group.partOf ? `in the songs of Group ${group.partOf}` : habit}`),
       element("div", { className: "hours", hidden: !rates.some(Boolean) }, ...rates.map(bar)),
       element("p", { className: "said" }),

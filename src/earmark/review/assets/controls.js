@@ -161,6 +161,8 @@ function listen() {
     if (detail > 1 && button?.matches(".keep, .reject")) return;
     if (button?.ariaPressed === "true") markChosen({ verdict: "" }, "Removed the verdict of");
     else ACTIONS[button?.dataset.do]?.[0]();
+    // The kind's name is typed next, and its letters must not keep, reject or tag anything.
+    if (target.closest(".collects, [data-do=similar]") && !kindName()) $("kind").focus();
   };
   $("filters").onsubmit = (submit) => submit.preventDefault();
   $("filters").oninput = $("collection").oninput = () => changeView();
