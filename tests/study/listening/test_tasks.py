@@ -6,14 +6,19 @@ from datetime import timedelta
 import numpy as np
 import pytest
 from listener import Listener, pitches
+from sounds import save
 
 from earmark.config import load_config
 from earmark.errors import EarmarkError
+from earmark.study.experiments.registry import BUILTIN
 from earmark.study.listening import store
 from earmark.study.listening.answers import load_answers
+from earmark.study.listening.keeping import copy_named
 from earmark.study.listening.played import Played
 from earmark.study.listening.setting_up import open_store
 from earmark.study.listening.store import stored_answers, stored_listeners
+from earmark.study.listening.task_settings import TaskSettings
+from earmark.study.listening.tasks import task_of
 
 PAIRS = "file,file_2\n1.wav,2.wav\n4.wav,3.wav\n"
 WINDOWS = "file,start_s,end_s\n1.wav,0,0.1\n1.wav,0.1,0.3\n2.wav,0.1,0.3\n"
@@ -199,3 +204,24 @@ def test_a_fault_in_the_task_is_named(serve, task, message):
 def test_a_task_for_a_mistyped_experiment_is_not_passed_over(folder):
     with pytest.raises(EarmarkError, match=r"listening.tasks: unknown experiment 'speach'"):
         open_store(Played.load(folder / "speech"), load_config({"listening.tasks.speach.share": 0.5}), print)
+
+
+@pytest.mark.parametrize("task", ["yes_no", "which", "rating", "press", "attend"])
+def test_the_instructions_ask_nothing_but_the_experimenters_own_question(task):
+    settings = TaskSettings(task=task, question="Is it a bird?")
+    words = task_of(settings, BUILTIN["music"]).form()["instructions"]
+    assert words.endswith("Is it a bird?")
+    assert "attention" not in words
+    assert "salient" not in words
+
+
+def test_a_folder_given_as_the_experiment_gets_a_config_that_works(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number in range(2):
+        save(tmp_path / f"my: sounds/{number}.wav", np.sin(np.arange(8000) / (number + 1)) / 2)
+    with pytest.raises(EarmarkError, match="unknown experiment") as refusal:
+        copy_named("my: sounds", tmp_path / "answers", load_config(), print)
+    (tmp_path / "mine.yaml").write_text(str(refusal.value).partition("\n\n")[2])
+    assert (
+        len(copy_named("mine", tmp_path / "answers", load_config(tmp_path / "mine.yaml"), print).table) == 2
+    )

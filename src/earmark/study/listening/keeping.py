@@ -33,7 +33,15 @@ from earmark.study.listening.settings import PracticeSettings
 def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
     """Return the copy of the experiment that `text` names. Once it is made, it needs no other file."""
     kept = [manifest.parent.name for manifest in sorted(answers.glob(f"[!.]*/{MANIFEST}"))]
-    name = experiment_named(text, dict.fromkeys([*Catalogue({}, config).names, *kept]))
+    try:
+        name = experiment_named(text, dict.fromkeys([*Catalogue({}, config).names, *kept]))
+    except EarmarkError as error:
+        path = json.dumps(text if Path(text).exists() else "sounds", ensure_ascii=False)
+        raise EarmarkError(
+            f"{error}. For a folder of your own sounds or a table of trials, save these lines as mine.yaml, "
+            f"and give `mine --config mine.yaml` instead:\n\nexperiments: {{mine: {path}}}\n"
+            "builtin_experiments: false\nlistening.tasks.mine.task: yes_no  # or rating, which, press, attend"
+        ) from None
     if is_new := not (answers / name).exists():
         experiment = configured_experiment(name, config)
         say(f"Making the stimuli in {answers / name} ...")

@@ -21,6 +21,10 @@ _SALIENT = (
     "You will hear a series of clips. Some contain a salient event: one sound that stands out from the rest "
     "and grabs your attention.\n\n"
 )
+_SIDE_KEYS = (
+    "Use ← and →, or the buttons. A side stays chosen until you change it. "
+    "Press Space or the middle button when it is both or neither."
+)
 Row = dict[str, Any]
 
 
@@ -29,6 +33,7 @@ class Task(ABC):
 
     kind: ClassVar[str]  # the function in page/tasks.js that asks it
     instructions: ClassVar[str]
+    method: ClassVar[str]  # the instructions for the experimenter's own question, which may be about anything
     question: ClassVar[str]
     sounds: ClassVar[int] = 1
     timed: ClassVar[bool] = False  # it is answered while the sound plays
@@ -51,9 +56,10 @@ class Task(ABC):
 
     def form(self) -> dict[str, Any]:
         """All that the page is told."""
+        usual = f"{self.method}\n\n{self.settings.question}" if self.settings.question else self.instructions
         return {
             "kind": self.kind,
-            "instructions": self.settings.instructions or self.instructions,
+            "instructions": self.settings.instructions or usual,
             "question": self.settings.question or self.question,
             "options": self.options,
         }
@@ -88,6 +94,7 @@ class Task(ABC):
 class YesNo(Task):
     kind = "choice"
     instructions = f"{_SALIENT}After each clip, say whether it contained one."
+    method = "You will hear a series of clips. After each, answer this question."
     question = "Does the clip contain a salient event?"
 
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
@@ -102,6 +109,7 @@ class YesNo(Task):
 
 class Which(YesNo):
     instructions = f"{_SALIENT}Each trial has two clips. Say which contained the more salient event."
+    method = "Each trial has two clips. After both, answer this question."
     question = "Which clip contains a more salient event?"
     sounds = 2
 
@@ -117,6 +125,7 @@ class Which(YesNo):
 class Rating(Task):
     kind = "choice"
     instructions = "You will hear a series of clips. After each, rate how much it grabbed your attention."
+    method = "You will hear a series of clips. After each, answer this question on a scale."
     question = "How much did the clip grab your attention?"
 
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
@@ -139,6 +148,7 @@ class Press(Task):
 
     kind = "press"
     instructions = f"{_SALIENT}Whenever you hear one, press Space or the button as quickly as you can."
+    method = "You will hear a series of clips. While each plays, press Space or the button, as follows."
     question = "Press as soon as a sound grabs your attention"
     timed = True
 
@@ -173,9 +183,9 @@ class Attend(Task):
     kind = "attend"
     instructions = (
         "You will hear two scenes at once, one in each ear. Listen to both, and show all the time which "
-        "side holds your attention.\n\nUse ← and →, or the buttons. A side stays chosen until you change it. "
-        "Press Space or the middle button when it is both or neither."
+        f"side holds your attention.\n\n{_SIDE_KEYS}"
     )
+    method = f"You will hear a scene in each ear. Answer the question below all the time. {_SIDE_KEYS}"
     question = "Which side holds your attention now?"
     sounds = 2
     timed = True
