@@ -77,3 +77,10 @@ def test_a_constant_model_has_no_r_and_is_not_best():
     people = np.arange(20.0)
     table = compared(people[None], flat=np.full(20, 0.3), loudness=-people)
     assert table.loc["flat", ["r", "ci_low", "p", "p_best"]].isna().all() and table.best["loudness"]
+
+
+def test_a_listener_who_gave_up_moves_no_item_that_they_did_not_hear():
+    finished = np.random.default_rng(0).integers(1, 8, (3, 16)).astype(float)
+    gave_up = np.r_[7, 7, np.full(14, np.nan)]
+    answers, _ = levelled(np.vstack([finished, gave_up]))
+    np.testing.assert_allclose(np.nanmean(answers, axis=0)[2:], finished.mean(axis=0)[2:])

@@ -88,6 +88,8 @@ def levelled(answers: np.ndarray) -> tuple[np.ndarray, float]:
     for _ in range(20):
         means = np.nanmean(answers - offsets, axis=0)
         offsets = adjustable * np.nanmean(answers - means, axis=1, keepdims=True)
+        # Or everyone would drift to the level of a listener who gave up after a trial or two.
+        offsets -= adjustable * offsets.sum() / max(adjustable.sum(), 1)
     answers = answers - offsets
     means = np.nanmean(answers, axis=0)
     degrees = given.sum() - len(counts) - max(adjustable.sum() - 1, 0)
