@@ -44,7 +44,7 @@ function downloadMarks() {
   );
   if (!rows.length) return say("There are no marks yet. Keep, reject or tag an event first.");
   downloadTable("marks.csv", [[...MARK_COLUMNS, ...own.map(guarded)], ...rows]);
-  say(`Downloaded marks.csv, with ${counted(rows.length, "mark")}. To cut out the kept sounds, give earmark survey\n--marks marks.csv --clips kept`);
+  say(`Downloaded marks.csv, with ${counted(rows.length, "mark")}. Give earmark survey --marks marks.csv for suggestions on every card, and --clips kept to cut out the kept sounds.`);
 }
 
 const LABEL_FORMATS = {
