@@ -10,9 +10,10 @@ import soundfile
 from sounds import RATE, save
 
 from earmark.audio.identity import sound_id
-from earmark.review.clips import encoded, file_check, former_id, save_clip
+from earmark.review.clips import encoded, save_clip
 from earmark.review.likeness import call_points
 from earmark.review.page import write_page
+from earmark.review.recognition import file_check, former_id
 from earmark.review.sound import event_sounds
 
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }} <!--<script>"

@@ -13,7 +13,7 @@ from earmark.audio.recordings import Recording
 from earmark.events.description import UNRELATED, described
 from earmark.survey.finding import Finder
 from earmark.survey.inventory import Search
-from earmark.survey.replay import Replay
+from earmark.survey.rereader import Rereader
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def listed(tmp_path):
     def run(samples, rate=RATE, **options):
         path = save(tmp_path / "a.wav", samples, rate, subtype="FLOAT")
         arguments = dict.fromkeys(["model", "config", "weights", "band", "threshold"]) | {"skip": 0}
-        columns = Search.of(**arguments | options)(Replay(Recording(str(path), "a", True), None))
+        columns = Search.of(**arguments | options)(Rereader(Recording(str(path), "a", True), None))
         run.descriptors = columns.pop("descriptor").astype(float)
         return pd.DataFrame(columns)
 

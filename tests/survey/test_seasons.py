@@ -20,7 +20,7 @@ from earmark._support.resources import PACKAGE
 from earmark.audio.decode import read_audio
 from earmark.audio.identity import sound_id
 from earmark.labels.marks import marks_text, merge_marks, read_marks
-from earmark.survey import store
+from earmark.survey import method
 
 NAME, KINDS = "20190522_050000.wav", ["rising", "bark", "falling"]
 
@@ -139,9 +139,9 @@ def test_an_edit_to_what_a_model_imports_is_noticed():
 
 
 def test_an_edit_to_earmark_is_noticed(tmp_path, monkeypatch):
-    monkeypatch.setattr(store, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "a/events").parent)
+    monkeypatch.setattr(method, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "a/events").parent)
     assert [survey().attrs["analysed"] for _ in range(2)] == [1, 0]
-    monkeypatch.setattr(store, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "b/events").parent)
+    monkeypatch.setattr(method, "PACKAGE", shutil.copytree(PACKAGE / "events", tmp_path / "b/events").parent)
     (tmp_path / "b/events/description.py").write_text("")
     assert survey().attrs["analysed"] == 1
 

@@ -19,9 +19,10 @@ from earmark.events.criteria import EventCriteria
 from earmark.events.description import UNRELATED, described
 from earmark.events.overview import Picture, contrast
 from earmark.events.picker import EventPicker, event_table
-from earmark.review.clips import data_url, encoded, former_id
+from earmark.review.clips import data_url, encoded
 from earmark.review.likeness import call_points
 from earmark.review.page import write_page
+from earmark.review.recognition import former_id
 from earmark.review.sound import in_playing_order, sounds_in
 
 MOST_EVENTS = 500

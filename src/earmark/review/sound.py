@@ -26,7 +26,7 @@ _WINDOW_S = 0.046
 Events: TypeAlias = pd.DataFrame | Mapping[str, np.ndarray]
 
 
-class Playback(NamedTuple):
+class PlayedSound(NamedTuple):
     samples: np.ndarray  # mono, float32
     rate: int  # to play them at
     start_s: float  # of the first sample, in the recording
@@ -66,7 +66,7 @@ def _played(events: Events) -> tuple[np.ndarray, np.ndarray]:
     return order, np.column_stack([from_s, to_s, peak_s, low_hz, high_hz, speed])[order]
 
 
-def event_sounds(path: str | Path, events: Events) -> Iterator[Playback]:
+def event_sounds(path: str | Path, events: Events) -> Iterator[PlayedSound]:
     """Yield the sounds of a recording's events, as `in_playing_order` sorts them.
 
     `events` has `start_s`, `end_s`, `peak_s`, `low_hz` and `high_hz`. It may have `speed`, at which an
@@ -76,7 +76,7 @@ def event_sounds(path: str | Path, events: Events) -> Iterator[Playback]:
         yield from sounds_in(audio, audio.rate, events)
 
 
-def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: Events) -> Iterator[Playback]:
+def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: Events) -> Iterator[PlayedSound]:
     """As `event_sounds`, for a recording that passes as `(frames, channels)` blocks."""
     if not len(events["start_s"]):
         return
@@ -96,12 +96,12 @@ def sounds_in(blocks: Iterable[np.ndarray], rate: int, events: Events) -> Iterat
             mono = soxr.resample(mono, heard_rate, new_rate, "MQ")
         mono = _without_rumble(mono, new_rate, min(RUMBLE_HZ, max(event.low_hz * event.speed, 40) / 2))
         mono, gains = _levelled(mono, new_rate, edges_s / event.speed)
-        yield Playback(
+        yield PlayedSound(
             mono, new_rate, start_s, event.speed, channel, min(rate, new_rate / event.speed) / 2, gains
         )
 
 
-def silenced(sound: Playback, spans_s: Iterable[tuple[float, float]]) -> Playback:
+def silenced(sound: PlayedSound, spans_s: Iterable[tuple[float, float]]) -> PlayedSound:
     """Return a sound with nothing left of these stretches of its recording."""
     at_s = sound.start_s + np.arange(len(sound.samples)) * sound.speed / sound.rate
     samples = sound.samples.copy()

@@ -3,10 +3,10 @@
 import math
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -17,14 +17,15 @@ from earmark._support.pool import as_finished, run_batch
 from earmark._support.tables import csv_text
 from earmark.audio.recordings import Recording
 from earmark.config import Changes
-from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
+from earmark.errors import DamageWarning, EarmarkError
 from earmark.labels.marks import KEPT, REJECTED, read_marks
 from earmark.models.spec import ModelLike
 from earmark.review.page import write_page
 from earmark.survey import folder
-from earmark.survey.cluster import run_jobs
+from earmark.survey.cluster import command_arguments, run_jobs
 from earmark.survey.counts import count_table, named_events, write_raven
 from earmark.survey.cutting import cut_chosen
+from earmark.survey.faults import warn_of_faults
 from earmark.survey.former import migrate
 from earmark.survey.gathering import gathered_marks, marks_files, write_table
 from earmark.survey.inventory import Search
@@ -36,7 +37,6 @@ from earmark.survey.season import with_earlier, without_copies
 from earmark.survey.store import Entry, Listing, SurveyStore
 
 Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
-_MOST_NAMED = 20
 
 
 def survey(
@@ -149,13 +149,14 @@ def survey(
         pending = {each for each in found if profile and not store.known(each)}
         if profile and pending:
             more = {"output": out, "clips": clips, "descriptor": descriptor}
-            run_jobs(_arguments(paths, band, options | more), sorted(pending), store.folder / "jobs", profile)
+            arguments = command_arguments(paths, band, options | more)
+            run_jobs(arguments, sorted(pending), store.folder / "jobs", profile)
         read = _entries(store, found, paths, listings, jobs)
         if not read and (found or not listings):
             raise EarmarkError("no recording could be read, so nothing was written")
 
         counted = without_copies(list(read.values()))
-        notes = _notes(found, read, counted)
+        notes = warn_of_faults(found, read, counted)
         given, earlier = with_earlier(counted, listings, store)
         if not (entries := [*given, *earlier]):
             raise EarmarkError(f"{store.folder}: it has lost all its events, so survey the recordings again")
@@ -243,40 +244,6 @@ def analyse_part(
 
 def _listed(paths: Paths) -> list[str]:
     return [fspath(path) for path in ([paths] if isinstance(paths, str | PathLike) else paths)]
-
-
-def _arguments(paths: list[str], band: tuple[float, float] | None, options: Mapping[str, Any]) -> list[str]:
-    """The command's arguments for the same survey."""
-    for name in ("model", "config", "descriptor"):
-        if not isinstance(options[name], str | PathLike | None):
-            raise EarmarkError(f"a job on a cluster needs the {name} as a name or a file")
-    arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]
-    return [*arguments, *(["--band", *map(str, band)] if band else []), "--", *paths]
-
-
-def _notes(
-    found: Sequence[Recording], read: Mapping[Recording, Entry], counted: Sequence[Entry]
-) -> list[str]:
-    """Warn of what is wrong with any recording, however long ago it was analysed. Return it for the page."""
-    remarks = [warning for entry in counted for warning in entry.warnings()]
-    files = {entry.listing.file for entry in counted}
-    summaries: list[EarmarkWarning] = []
-    if unread := [each.name for each in found if each not in read]:
-        summaries.append(DamageWarning(f"Could not read {_named(unread)}"))
-    if copies := [each.name for each in read if each.name not in files]:
-        summaries.append(
-            EarmarkWarning(f"Each recording counts once, so left out as a copy: {_named(copies)}")
-        )
-    for warning in [*remarks, *summaries]:
-        warnings.warn(warning, stacklevel=3)
-    notes = [str(warning) for warning in [*summaries, *remarks[:_MOST_NAMED]]]
-    more = len(remarks) - _MOST_NAMED
-    return [*notes, f"The command gave {more:,} more."] if more > 0 else notes
-
-
-def _named(files: list[str]) -> str:
-    rest = f", and {len(files) - _MOST_NAMED:,} more" if len(files) > _MOST_NAMED else ""
-    return f"{len(files):,} file{'s' * (len(files) > 1)}: {', '.join(files[:_MOST_NAMED])}{rest}"
 
 
 def _counts(results: Results) -> dict[str, int]:

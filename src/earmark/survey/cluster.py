@@ -6,8 +6,10 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from earmark._support.jobs import NOTE, jobs_noted, profile_folder, uses_cluster, wait_for_old_jobs
 from earmark._support.resources import PROJECT
@@ -54,3 +56,14 @@ def run_jobs(arguments: Sequence[str], pending: Sequence[Recording], folder: Pat
         raise EarmarkError(
             f"Snakemake failed; the jobs' logs are in {folder}, and a rerun keeps what they finished"
         )
+
+
+def command_arguments(
+    paths: list[str], band: tuple[float, float] | None, options: Mapping[str, Any]
+) -> list[str]:
+    """The command's arguments for the same survey."""
+    for name in ("model", "config", "descriptor"):
+        if not isinstance(options[name], str | PathLike | None):
+            raise EarmarkError(f"a job on a cluster needs the {name} as a name or a file")
+    arguments = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    return [*arguments, *(["--band", *map(str, band)] if band else []), "--", *paths]

@@ -13,7 +13,7 @@ from earmark.models.function import Keywords, keywords
 from earmark.models.spec import ModelLike, section_name
 from earmark.registry import loaded, users_code
 from earmark.survey.columns import Columns
-from earmark.survey.replay import Replay
+from earmark.survey.rereader import Rereader
 
 MOST_DIMENSIONS = 4096
 
@@ -31,14 +31,14 @@ class Embedding:
         with users_code(name, "descriptor"):
             return cls(source, keywords(function, config, name))
 
-    def __call__(self, replay: Replay, events: Columns) -> np.ndarray:
+    def __call__(self, rereader: Rereader, events: Columns) -> np.ndarray:
         """Return float32 `(events, dimensions)`. With no events it has no dimensions."""
         if not len(events["start_s"]):
             return np.empty((0, 0), np.float32)
         name, function, rows = section_name(self.source), _function(self.source), []
         margin_s = float(getattr(function, "margin_s", 0))
         longest_s = (events["end_s"] - events["start_s"]).max() + 2 * margin_s
-        with replay.again() as (blocks, rate):
+        with rereader.again() as (blocks, rate):
             cutter = Cutter(blocks, rate, longest_s)
             for start_s, end_s, channel in zip(
                 *(events[key] for key in ("start_s", "end_s", "channel")), strict=True

@@ -1,10 +1,10 @@
 """A survey's output folder: one run at a time, and nothing of a person's is lost in it."""
 
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from earmark._support.files import remove_scratch
 from earmark._support.locks import run_lock
 from earmark.errors import EarmarkError, naming
 from earmark.survey.cluster import wait_for_jobs
@@ -35,7 +35,5 @@ def held(out: Path) -> Iterator[None]:
         with naming(out):
             stack.enter_context(run_lock(out / STORE))
         wait_for_jobs(out / STORE / "jobs")
-        for folder in (out, out / STORE, *(out / STORE).glob("*/"), out / CLIPS, out / RAVEN):
-            for scratch in folder.glob(".earmark-*"):
-                shutil.rmtree(scratch, ignore_errors=True)
+        remove_scratch([out, out / STORE, *(out / STORE).glob("*/"), out / CLIPS, out / RAVEN], tag="")
         yield

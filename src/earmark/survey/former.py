@@ -12,7 +12,7 @@ import numpy as np
 from earmark.review.clips import argument_of, save_clip
 from earmark.survey.columns import Columns
 from earmark.survey.folder import CLIPS, PAGE
-from earmark.survey.playable import clip_name
+from earmark.survey.playable import song_clip_name
 from earmark.survey.recordings import site_of
 from earmark.survey.store import Entry, Listing, SurveyStore, load
 
@@ -69,5 +69,5 @@ def _unpack(folder: Path, old_pack: str, pack: str, events: Columns) -> None:
         path = folder / f"{old_pack}-{first // _CLIPS_A_PACK}.js"
         with suppress(FileNotFoundError, ValueError):
             for row, clip in zip(order[first:], argument_of(path), strict=False):
-                save_clip(folder, clip_name(pack, start_s[row], end_s[row]), clip)
+                save_clip(folder, song_clip_name(pack, start_s[row], end_s[row]), clip)
             path.unlink()

@@ -19,7 +19,7 @@ from earmark.survey.columns import Columns, selected
 from earmark.survey.embedding import Embedding
 from earmark.survey.finding import Finder
 from earmark.survey.ranges import ULTRASOUND_HZ, merged, playback_speeds, ranges
-from earmark.survey.replay import Replay
+from earmark.survey.rereader import Rereader
 from earmark.survey.songs import song_spans
 
 _REACH_STEPS = 3  # a model may answer this many of its frames before or after a sound
@@ -54,27 +54,27 @@ class Search:
         spec = ModelSpec.of(model, config, weights)
         return cls(spec, Excerpt.of(band, skip), EventCriteria(threshold).threshold, embedding)
 
-    def __call__(self, replay: Replay) -> Columns:
+    def __call__(self, rereader: Rereader) -> Columns:
         """Return the recording's events in order of time.
 
         They have the fields of `Event`, and `snr_db`, `level_db`, `rumble`, the playback `speed`,
         `song_start_s`, `song_end_s` and `descriptor`.
         """
-        with replay.first() as audio:
+        with rereader.first() as audio:
             band = _modelled(self.excerpt.band, audio.rate)
             runner = self.spec.runner(audio, replace(self.excerpt, band=band), point_above=False)
-            events, curve = self._heard(audio, runner, replay)
+            events, curve = self._heard(audio, runner, rereader)
         events["speed"] = playback_speeds(events, runner.passband, audio.rate)
         events |= _salience(events, curve, runner)
         events |= song_spans(events)
         if self.threshold is not None:
             events = selected(events, events["score"] > self.threshold)
         if self.embedding:
-            events["descriptor"] = self.embedding(replay, events)
+            events["descriptor"] = self.embedding(rereader, events)
         del events["channel"], events["peak_hz"]
         return events
 
-    def _heard(self, audio: AudioReader, runner: Runner, replay: Replay) -> tuple[Columns, np.ndarray]:
+    def _heard(self, audio: AudioReader, runner: Runner, rereader: Rereader) -> tuple[Columns, np.ndarray]:
         """Go through the recording once. Return its sounds, and the model's `compact_frames`."""
         skipped = round(self.excerpt.skip_s * audio.rate)
         finders = [
@@ -86,15 +86,17 @@ class Search:
             for block, frames in runner:
                 curve.add(compact_frames(*frames[:3]))
                 if len(block):
-                    replay.push(block)
+                    rereader.push(block)
                     for finder in finders:
                         finder.push(block)
         except TooShortError:
             # A moment of bats is too short for the model, yet long enough once it is slowed.
-            if finders[-1].heard.speed >= 1 or replay.duration_s <= self.excerpt.skip_s:
+            if finders[-1].heard.speed >= 1 or rereader.duration_s <= self.excerpt.skip_s:
                 raise
         events = merged({finder.heard.speed: finder.finish() for finder in finders})
-        times = {name: np.minimum(events[name] + skipped / audio.rate, replay.duration_s) for name in _TIMES}
+        times = {
+            name: np.minimum(events[name] + skipped / audio.rate, rereader.duration_s) for name in _TIMES
+        }
         return events | {name: column.round(6) for name, column in times.items()}, curve.array()
 
 

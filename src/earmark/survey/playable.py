@@ -27,7 +27,7 @@ _WORTH_WORKERS_S = 4 * 3600  # of sound to go through
 Spans = Sequence[tuple[float, float]]
 
 
-def clip_name(pack: str, start_s: float, end_s: float, silent: Spans = ()) -> str:
+def song_clip_name(pack: str, start_s: float, end_s: float, silent: Spans = ()) -> str:
     """A song's name, and then a code for what is silenced in its clip, or 0."""
     return f"{pack}-{round(start_s * 1e4)}-{round(end_s * 1e4)}-{zlib.crc32(np.round(silent, 4).tobytes()):x}"
 
@@ -44,7 +44,7 @@ def update_clips(results: Results, folder: Path, most: float, first: int, jobs: 
     # Recordings of one sound share their clips, so what is rejected in one goes from all.
     packs = np.array([entry.pack for entry in results.entries])
     songs["pack"] = packs[songs["recording"]]
-    names = map(clip_name, songs["pack"], songs["start_s"], songs["end_s"])
+    names = map(song_clip_name, songs["pack"], songs["start_s"], songs["end_s"])
     songs["stem"] = pd.array([_stem(name) for name in names], str)
     rejected, valued = events["song"][events["verdict"] == REJECTED], events["song"][_is_valued(events)]
     songs = songs[~songs["stem"].isin(songs["stem"][rejected[~rejected.isin(valued)]])]
@@ -105,7 +105,7 @@ def _named(songs: pd.DataFrame, rejected: Mapping[str, np.ndarray]) -> pd.DataFr
         spans = rejected.get(pack, np.empty((0, 2))) + np.array([-_BEYOND_S, _BEYOND_S]) * speed
         near = (spans[:, 1] > start_s - MARGIN_S * speed) & (spans[:, 0] < end_s + MARGIN_S * speed)
         silent.append(sorted(map(tuple, spans[near].tolist())))
-    names = map(clip_name, songs["pack"], songs["start_s"], songs["end_s"], silent)
+    names = map(song_clip_name, songs["pack"], songs["start_s"], songs["end_s"], silent)
     return songs.assign(silent=pd.Series(silent, songs.index, object), name=pd.array(list(names), str))
 
 

@@ -18,12 +18,12 @@ _EDGE = 1.15  # how far a sound outside a user's band leaks into it
 _CLICK_S, _SMEAR_S = 0.07, 0.015  # how long a click lasts in the audible range, and how far its peak strays
 
 
-class Range(NamedTuple):
+class FrequencyRange(NamedTuple):
     heard: Passband
     rival_hz: tuple[float, float]  # a sound that is stronger between these belongs elsewhere
 
 
-def ranges(band: Band | None, rate: float) -> list[Range]:
+def ranges(band: Band | None, rate: float) -> list[FrequencyRange]:
     """Return the low, the audible and the high range, as far as the recording and `band` hold them."""
     low, high = (
         (band.low_hz or min(LOWEST_HZ, band.high_hz / 8), band.high_hz) if band else (LOWEST_HZ, math.inf)
@@ -37,9 +37,9 @@ def ranges(band: Band | None, rate: float) -> list[Range]:
         2.0 ** math.ceil(math.log2(64 / max(low, high / 100))),
     )
     whole = [
-        Range(Passband(0, WIND_HZ, low_speed), (WIND_HZ, 3 * WIND_HZ)),
-        Range(Passband(LOWEST_AUDIBLE_HZ if high > WIND_HZ else high, seam), (math.inf, 0)),
-        Range(Passband(seam, TOP_HZ / HIGH_SPEED, HIGH_SPEED), (seam / 2, seam)),
+        FrequencyRange(Passband(0, WIND_HZ, low_speed), (WIND_HZ, 3 * WIND_HZ)),
+        FrequencyRange(Passband(LOWEST_AUDIBLE_HZ if high > WIND_HZ else high, seam), (math.inf, 0)),
+        FrequencyRange(Passband(seam, TOP_HZ / HIGH_SPEED, HIGH_SPEED), (seam / 2, seam)),
     ]
     found = []
     for heard, (rival_low, rival_high) in whole:
@@ -47,7 +47,7 @@ def ranges(band: Band | None, rate: float) -> list[Range]:
         if own.low_hz < own.high_hz:
             beneath = low / _EDGE if band and low > heard.low_hz else min(rival_low, own.low_hz)
             above = high * _EDGE if high < heard.high_hz else max(rival_high, own.high_hz)
-            found.append(Range(own, (beneath, above)))
+            found.append(FrequencyRange(own, (beneath, above)))
     return found
 
 

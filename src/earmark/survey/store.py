@@ -3,12 +3,10 @@
 import hashlib
 import json
 import os
-import secrets
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
@@ -16,19 +14,16 @@ from zipfile import BadZipFile
 import numpy as np
 
 from earmark._support.files import staged
-from earmark._support.resources import PACKAGE
-from earmark._support.sources import content, imported
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import Report
 from earmark.audio.identity import sound_id
 from earmark.audio.recordings import Recording
 from earmark.errors import DamageWarning, EarmarkError, EarmarkWarning
-from earmark.models.spec import ModelLike, section_name
-from earmark.registry import file_of
-from earmark.review.clips import file_check, former_id
+from earmark.review.recognition import file_check, former_id
 from earmark.survey.columns import Columns
 from earmark.survey.inventory import Search
-from earmark.survey.replay import Replay
+from earmark.survey.method import descriptor_name, method_digest
+from earmark.survey.rereader import Rereader
 
 FORMAT_VERSION = 2
 
@@ -90,8 +85,8 @@ class SurveyStore:
 
     def __init__(self, folder: Path, search: Search) -> None:
         self.folder, self.sounds, self._list = folder, folder / "sounds", folder / "recordings.json"
-        self._search, self.method = search, _method(search)
-        self._descriptor = _descriptor(search)
+        self._search, self.method = search, method_digest(search)
+        self._descriptor = descriptor_name(search)
 
     def open(self) -> None:
         """Make the store, or check that this release can use it."""
@@ -138,15 +133,14 @@ class SurveyStore:
         if stored := self._current(identity := _identity(recording)):
             return self._listed(recording, identity, *stored)
         with _remarks(recording) as remarks:
-            events = self._search(replay := Replay(recording, report))
-        first_sound = replay.decoded[0] if replay.decoded else None
+            events = self._search(rereader := Rereader(recording, report))
         facts = {
-            "duration_s": replay.duration_s,
-            "is_silent": replay.is_silent,
+            "duration_s": rereader.duration_s,
+            "is_silent": rereader.is_silent,
             "method": self.method,
             "descriptor": self._descriptor,
             "remarks": remarks,
-            "former_ids": {Path(recording.path).name: former_id(recording.path, first_sound)},
+            "former_ids": {Path(recording.path).name: former_id(recording.path, rereader.blocks)},
         }
         self.save(identity, facts, events)
         return self._listed(recording, identity, facts, events)._replace(is_new=True)
@@ -206,39 +200,6 @@ def _identity(recording: Recording) -> str:
     if (path := Path(recording.path)).is_fifo() or path.is_char_device():
         raise EarmarkError(f"{recording.name}: a survey reads files, not streams")
     return sound_id(recording.path)
-
-
-def _code(*sources: ModelLike) -> str:
-    """The functions' names, and a digest of all the code behind those that are a user's."""
-    texts = [source for source in sources if isinstance(source, str)]
-    if len(texts) < len(sources):  # a live function may depend on anything in its program
-        return secrets.token_hex()
-    names = [text.rpartition(":")[2] for text in texts]
-    files = [file for file in map(file_of, texts) if not file.is_relative_to(PACKAGE)]
-    return f"{names} {content(*sorted(imported(*files)))}"
-
-
-def _descriptor(search: Search) -> str:
-    """What cards share whose descriptors compare. A live function is known only by its name."""
-    if not search.embedding:
-        return ""
-    source, settings = search.embedding.source, search.embedding.settings
-    return f"{_code(source) if isinstance(source, str) else section_name(source)} {settings}"
-
-
-def _method(search: Search) -> str:
-    """A digest of the options, the weights, and all the code behind a stored file."""
-    spec, weights, embedding = search.spec, search.spec.weights, search.embedding
-    code = _code(*(each.source for each in (spec, embedding) if each))
-    # To follow our own imports would take longer than the rest of a small rerun.
-    code += content(*sorted(set(PACKAGE.rglob("*.py")).difference(PACKAGE.glob("study/**/*.py"))))
-    model = spec.settings, embedding and embedding.settings, weights.model, weights.threshold
-    digest = hashlib.sha256(
-        ascii((version("earmark"), code, search.excerpt, search.threshold, model)).encode()
-    )
-    for name in sorted(weights.arrays):
-        digest.update(weights.arrays[name].tobytes())
-    return digest.hexdigest()
 
 
 @contextmanager

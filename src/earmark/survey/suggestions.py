@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from earmark.labels.marks import REJECTED
 from earmark.review.likeness import pull
 
 LEAST_CONFIDENCE = 0.5
@@ -20,7 +21,7 @@ def suggestions(points: np.ndarray, calls: np.ndarray, marks: pd.DataFrame) -> p
     `points` and `calls` are those of `call_points`, and `marks` has each event's `verdict` and `tag`.
     A kind's counter-examples are the events with another name, the rejected, and those tagged as not it.
     """
-    tags, rejected = marks["tag"], (marks["verdict"] == "rejected").to_numpy()
+    tags, rejected = marks["tag"], (marks["verdict"] == REJECTED).to_numpy()
     named = is_name(tags).to_numpy()
     refusals = tags[(tags != "") & ~named].set_axis(calls[(tags != "") & ~named]).str.split("; ").explode()
     names, examples = tags[named & ~rejected], calls[named & ~rejected]

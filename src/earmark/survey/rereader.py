@@ -1,4 +1,4 @@
-"""A recording that a survey goes through several times. A small one is decoded only once."""
+"""A recording that a survey may go through again. A small one is decoded only once."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -11,7 +11,7 @@ from earmark.audio.recordings import Recording
 MOST_KEPT_BYTES = 128 << 20
 
 
-class Replay:
+class Rereader:
     def __init__(self, recording: Recording, report: Report | None) -> None:
         self._recording, self._report = recording, report
         self._kept: list[np.ndarray] = []
@@ -35,9 +35,9 @@ class Replay:
         return self._samples / self._audio.rate
 
     @property
-    def decoded(self) -> tuple[list[np.ndarray], int] | None:
-        """All the blocks and their rate, if they were kept."""
-        return (self._kept, self._audio.rate) if self._kept else None
+    def blocks(self) -> list[np.ndarray] | None:
+        """All of them, if they were kept."""
+        return self._kept or None
 
     @contextmanager
     def again(self) -> Iterator[tuple[Iterable[np.ndarray], int]]:
