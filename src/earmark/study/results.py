@@ -13,3 +13,8 @@ def read_result(path: str | Path, **options: Any) -> pd.DataFrame:
     texts = table.select_dtypes(exclude=["number", "bool"])
     guarded = any(str(value).startswith("'") for name in texts for value in texts[name].unique())
     return table.replace(r"^'('*[=+\-@\t\r])", r"\1", regex=True) if guarded else table
+
+
+def without_moments(scores: pd.DataFrame) -> pd.DataFrame:
+    """The rows of a table of scores that are of whole trials, and not of the moments of a trace."""
+    return scores[scores["moment"].isna()] if "moment" in scores else scores

@@ -25,7 +25,7 @@ from earmark.study.listening.measures import build_up, halves, interaction_liken
 from earmark.study.listening.panel import Panel
 from earmark.study.listening.plan import TABLES, plan
 from earmark.study.listening.responses import choices
-from earmark.study.listening.simulation import Simulation
+from earmark.study.listening.simulation import SimulatedListeners
 from earmark.study.listening.study import ScoredTrials, analyse
 from earmark.study.results import read_result
 from earmark.study.stats.anova import eta_squared_estimate, f_test, power
@@ -195,7 +195,7 @@ def test_simulated_listeners_pick_the_clip_that_their_model_clearly_prefers(stud
     clips["score"] = 100 * (clips["clip"] == clips["event_clip"]) + np.random.default_rng(0).random(
         len(clips)
     )
-    panel = Simulation(experiment, trials, clips, 3.0, CONFIG.listening.simulated).panel(400, 0.15)
+    panel = SimulatedListeners(experiment, trials, clips, 3.0, CONFIG.listening.simulated).panel(400, 0.15)
     assert panel.hit_rate.mean() > 0.9
     assert panel.false_alarm_rate.mean() == pytest.approx(stats.norm.cdf(-1.5), abs=0.02)
 
@@ -210,7 +210,7 @@ def test_weights_in_the_order_of_the_listeners_interactions_are_alike():
 @pytest.mark.parametrize("name", ["music2", "nature"])
 def test_simulated_listeners_reach_the_target_and_the_power_curve_holds(study, name):
     experiment, trials, scores = study[name]
-    simulation = Simulation(
+    simulation = SimulatedListeners(
         experiment, trials, scores.query("weights == 'pooled'"), 1.0, CONFIG.listening.simulated
     )
     noise = simulation.noise()

@@ -1,6 +1,8 @@
 """Agreement with people from Python, without the workflow."""
 
 from collections.abc import Collection, Mapping
+from contextlib import chdir
+from pathlib import Path
 
 import pandas as pd
 
@@ -41,3 +43,11 @@ def agreement(
             }
             heard.append((people, scores))
     return agreement_tables(heard, config.analysis, say)["agreement"]
+
+
+def agreement_in(folder: str | Path, specs: Mapping[str, ModelSpec], say: Say) -> pd.DataFrame:
+    """The same for the experiments in a folder's config.yaml, whose paths start from that folder."""
+    folder = Path(folder).expanduser()
+    config = load_config(folder / "config.yaml")
+    with chdir(folder):
+        return agreement(specs, config, config.experiments, say)

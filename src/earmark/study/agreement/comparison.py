@@ -18,19 +18,8 @@ from earmark.study.stats.settings import AnalysisSettings
 BASELINE = "loudness"
 FEWEST_ITEMS = 3
 COLUMNS = [
-    *(
-        "experiment",
-        "model",
-        "r",
-        "ci_low",
-        "ci_high",
-        "p",
-        "ceiling",
-        "share",
-        "best",
-        "p_best",
-        "p_loudness",
-    ),
+    *("experiment", "model", "r", "ci_low", "ci_high", "p"),
+    *("ceiling", "share", "best", "p_best", "p_loudness"),
     *("test", "listeners", "items", "measure", "readout", "correlation", "lag_s", "source"),
 ]
 
@@ -55,7 +44,7 @@ class Comparison:
         self._people, self._items, self._settings = people, items, settings
         self._answers, self._ceiling = statistics.levelled(items.answers)
         self._means = np.nanmean(self._answers, axis=0)
-        self._models = items.readouts.to_numpy(float) * (-1 if people.inverted else 1)
+        self._models = items.readouts.to_numpy(float) * people.sign
         self._units = len(np.unique(items.units))
         self._correlate: statistics.Correlation = statistics.pearson
         if people.settings.correlation == "ranks":
@@ -69,7 +58,7 @@ class Comparison:
             readouts = statistics.standardised(self._models).T
             self._models = np.column_stack([statistics.psychometric(proportions, each) for each in readouts])
         self._models = statistics.standardised(self._models)
-        self.r = self._correlate(self._means[None], np.ones((1, len(self._means))), self._models)[0]
+        self.r = statistics.observed(self._correlate, self._means, self._models)
 
     def estimates(self) -> pd.DataFrame:
         """Each `model`'s `r`, its interval and its `p`."""
@@ -114,7 +103,7 @@ class Comparison:
 
     def points(self) -> pd.DataFrame:
         """A row for each `model` and item: the readout as its `value`, the `people`'s mean, and labels."""
-        readouts = self._items.readouts * (-1 if self._people.inverted else 1)
+        readouts = self._items.readouts * self._people.sign
         taken = {name: f"{name}_" for name in (*COLUMNS, "value", "people")}
         labels = self._items.labels.rename(columns=taken).reset_index(drop=True)
         return pd.concat(

@@ -9,6 +9,7 @@ import pandas as pd
 from earmark.errors import EarmarkError
 from earmark.study.agreement.people import People
 from earmark.study.listening.matching import shared_columns
+from earmark.study.results import without_moments
 
 READOUTS = {"peak": "score", "mean": "mean_score"}
 
@@ -32,8 +33,7 @@ class Items:
 def trial_readouts(people: People, scores: pd.DataFrame) -> pd.Series:
     """A model's number for each trial. For a pair, it is that of the first sound less that of the second."""
     table, settings = people.table, people.settings
-    whole = scores[scores["moment"].isna()] if "moment" in scores else scores
-    clips = whole.pivot(index="trial", columns="clip", values=READOUTS[settings.readout])
+    clips = without_moments(scores).pivot(index="trial", columns="clip", values=READOUTS[settings.readout])
     clips = clips.reindex(table["trial"]).set_axis(table.index)
     values = clips[1] - clips.get(2, 0)
     return values - _controls(values, people) if settings.less_controls else values

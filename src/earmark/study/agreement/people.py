@@ -66,6 +66,11 @@ class People:
         return self.measure == REACTION_TIME if self.settings.inverted is None else self.settings.inverted
 
     @property
+    def sign(self) -> int:
+        """What turns the measure into one that rises with salience."""
+        return -1 if self.inverted else 1
+
+    @property
     def readout(self) -> str:
         """In words."""
         parts = {

@@ -53,6 +53,11 @@ def ranks_within(strata: np.ndarray) -> Correlation:
     return somers
 
 
+def observed(correlate: Correlation, people: np.ndarray, models: np.ndarray) -> np.ndarray:
+    """Each model's correlation with people's values as they are: one draw, in which each item counts once."""
+    return correlate(people[None], np.ones((1, len(people))), models)[0]
+
+
 def standardised(columns: np.ndarray) -> np.ndarray:
     """With mean 0 and variance 1. A column that varies by no more than rounding becomes 0."""
     spread = columns.std(axis=0)
@@ -133,16 +138,13 @@ def standard_error(draws: np.ndarray) -> float:
 
 def permuted_p(correlate: Correlation, people: np.ndarray, model: np.ndarray) -> float:
     """The exact chance of a correlation as far from 0, if the model's values fell to the items at random."""
-    found = correlate(people[None], np.ones((1, len(people))), np.array([*permutations(model)]).T)[0]
-    return _share_as_large(found)
+    return _share_as_large(observed(correlate, people, np.array([*permutations(model)]).T))
 
 
 def swapped_p(correlate: Correlation, people: np.ndarray, one: np.ndarray, other: np.ndarray) -> float:
     """The exact chance of as large a difference, if two models' values could change places in each item."""
     swapped = np.array([*product([False, True], repeat=len(people))]).T
-    found = correlate(
-        people[None], np.ones((1, len(people))), np.where(swapped, other[:, None], one[:, None])
-    )[0]
+    found = observed(correlate, people, np.where(swapped, other[:, None], one[:, None]))
     return _share_as_large(found - found[::-1])
 
 

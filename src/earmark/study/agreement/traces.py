@@ -12,6 +12,7 @@ from earmark.study.agreement.items import READOUTS, Items, answer_matrix
 from earmark.study.agreement.people import People
 from earmark.study.agreement.statistics import pearson
 from earmark.study.experiments.clip_files import first_clips
+from earmark.study.experiments.trial_table import trial_windows
 from earmark.study.listening.values import PRESS
 from earmark.study.stages.scores import TRACE_STEP_S
 
@@ -34,7 +35,7 @@ def trace_items(people: People, scores: Mapping[str, pd.DataFrame]) -> Items:
     }
     lengths = np.isfinite(next(iter(curves.values()))).sum(axis=1)
     longest, pairs = lengths.max(), people.experiment.clips == 2 or people.rows["against"].notna().any()
-    windows = people.table.set_index("trial").reindex(columns=["start_s", "end_s"]).astype(float)
+    windows = trial_windows(people.table)
 
     parts, mixture = [], np.zeros((len(number), len(number)))
     for (listener, trial, _), rows in _hearings(people):
@@ -63,7 +64,7 @@ def trace_items(people: People, scores: Mapping[str, pd.DataFrame]) -> Items:
     folds = pd.factorize(sound if heard > 1 + pairs else stretch)[0] % _FOLDS
     if not folds.any():
         folds = np.arange(len(moment)) * 2 // max(len(moment), 1)
-    target = np.nanmean(answers, axis=0) * (-1 if people.inverted else 1)
+    target = np.nanmean(answers, axis=0) * people.sign
     fitted = {
         model: _lagged(mixture @ np.nan_to_num(own), sound, moment, target, folds, people)
         for model, own in curves.items()

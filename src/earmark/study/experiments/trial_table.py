@@ -169,3 +169,8 @@ def _are_numbers(cells: pd.Series, path: Path) -> bool:
     except EarmarkError:
         return False
     return True
+
+
+def trial_windows(table: pd.DataFrame) -> pd.DataFrame:
+    """Return each trial's `start_s` and `end_s` within its sound, by its name. They are NaN if not given."""
+    return table.set_index("trial").reindex(columns=["start_s", "end_s"]).astype(float)

@@ -10,7 +10,7 @@ from earmark.study.listening.factors import published_name
 from earmark.study.listening.groups import Group
 from earmark.study.listening.panel import Panel
 from earmark.study.stats.anova import eta_squared_estimate, f_test
-from earmark.study.stats.bootstrap import Bootstrap
+from earmark.study.stats.bootstrap import CONTROLS, TESTS, Bootstrap
 from earmark.study.stats.signal_detection import dprime, roc
 from earmark.study.stats.verdicts import Estimate
 
@@ -69,13 +69,11 @@ def build_up(panel: Panel, bootstrap: Bootstrap) -> Measures:
 def of_model(panel: Panel, scores: pd.Series, bootstrap: Bootstrap) -> Measures:
     """Compare listeners with a model's `scores`, which are indexed like the panel's trials."""
     is_test = panel.trials["is_test"]
-    curves = roc(
-        bootstrap.resampled(scores[is_test], stream=1), bootstrap.resampled(scores[~is_test], stream=2)
-    )
+    curves = roc(bootstrap.resampled(scores[is_test], TESTS), bootstrap.resampled(scores[~is_test], CONTROLS))
     # Of thresholds that are equally near, the strictest comes first.
     nearest = np.abs(bootstrap.means(panel.hit_rate)[:, None] - curves.hits).argmin(axis=1)
     hits = curves.hits[np.arange(len(nearest)), nearest]
-    false_alarms = bootstrap.rates_above(scores[~is_test], curves.thresholds[nearest], stream=2)
+    false_alarms = bootstrap.rates_above(scores[~is_test], curves.thresholds[nearest], CONTROLS)
     return {
         **_spearman("rho_listeners", panel.by_condition(scores), panel.group_hit_rates, bootstrap),
         "dprime_at_hit_rate": bootstrap.estimate(dprime(hits, false_alarms, is_test.sum(), (~is_test).sum())),

@@ -27,7 +27,7 @@ _PAPERS_FIGURES = [
 ]
 
 
-class Plan(NamedTuple):
+class Coverage(NamedTuple):
     papers: list[str]  # the experiments that the paper ran, which share its figures
     others: list[str]  # each has a figure of its own
     figures: list[str]
@@ -37,13 +37,13 @@ def plan(
     experiments: Mapping[str, Experiment],
     answered: Collection[str],
     published: Mapping[str, Any],
-) -> Plan:
+) -> Coverage:
     """The paper's experiments and the user's are always analysed; any other once it has answers."""
     papers = [name for name in experiments if name in published["anova"]]
     others = [
         name for name, each in experiments.items() if name not in papers and (each.table or name in answered)
     ]
-    return Plan(
+    return Coverage(
         papers, others, [*(_PAPERS_FIGURES if papers else []), *(f"listeners-{name}" for name in others)]
     )
 

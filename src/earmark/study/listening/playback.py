@@ -9,6 +9,7 @@ import soundfile
 import soxr
 
 from earmark.audio.decode import read_audio
+from earmark.study.experiments.trial_table import trial_windows
 from earmark.study.listening import extras, headphones
 from earmark.study.listening.played import subtype
 from earmark.study.listening.procedure import Procedure
@@ -69,9 +70,7 @@ class Playback:
         """A question after the sound is about the trial's window, so only that is played."""
         if self._task.timed or not self._played.experiment.windows:
             return {}
-        frames = (
-            self._played.table.set_index("trial").reindex(columns=["start_s", "end_s"]) * self._played.rate
-        )
+        frames = trial_windows(self._played.table) * self._played.rate
         return {
             trial: slice(*(None if np.isnan(frame) else round(frame) for frame in window))
             for trial, *window in frames.dropna(how="all").itertuples()

@@ -14,7 +14,7 @@ _CRITERION_STEPS = 400
 _MOST_RESPONSES = 4_000_000  # of a population, which keeps a large experiment within memory
 
 
-class Simulation:
+class SimulatedListeners:
     def __init__(
         self,
         experiment: Experiment,

@@ -13,8 +13,8 @@ from earmark.study.listening.groups import HUMAN, SIMULATED, Group, roster
 from earmark.study.listening.measures_table import measures_table
 from earmark.study.listening.panel import Panel
 from earmark.study.listening.settings import ListeningSettings
-from earmark.study.listening.simulation import Simulation
-from earmark.study.results import read_result
+from earmark.study.listening.simulation import SimulatedListeners
+from earmark.study.results import read_result, without_moments
 from earmark.study.stats.anova import power
 from earmark.study.stats.bootstrap import Bootstrap
 from earmark.study.stats.settings import AnalysisSettings
@@ -36,8 +36,7 @@ class ScoredTrials(NamedTuple):
 def read_scores(models: Sequence[str], files: Sequence[str]) -> pd.DataFrame:
     """Read each model's file, for its scores under its ordinary weights."""
     tables = (read_result(path).assign(model=model) for model, path in zip(models, files, strict=True))
-    scores = pd.concat(tables).query("fit == 'all'")
-    return scores[scores["moment"].isna()] if "moment" in scores else scores
+    return without_moments(pd.concat(tables).query("fit == 'all'"))
 
 
 def analyse(
@@ -92,7 +91,7 @@ def _simulate(
     target = (targets | settings.dprime).get(name, settings.default_dprime)
     size = settings.listeners.get(name, settings.default_listeners)
     scores = heard.scores.query("model == @settings.model and weights != 'per_experiment'")
-    simulation = Simulation(heard.experiment, heard.trials, scores, target, settings)
+    simulation = SimulatedListeners(heard.experiment, heard.trials, scores, target, settings)
     noise = simulation.noise()
     population = simulation.panel(simulation.population, noise)
     group = Group(SIMULATED, simulation.panel(size, noise), heard.scores, alpha)

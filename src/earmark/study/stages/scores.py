@@ -12,6 +12,7 @@ from earmark.models.spec import ModelSpec
 from earmark.models.weights import Weights
 from earmark.study.experiments.clip_files import first_clips
 from earmark.study.experiments.registry import Trials
+from earmark.study.experiments.trial_table import trial_windows
 
 TRACE_STEP_S = 0.1
 _COLUMNS = ["trial", "clip", "weights", "fit", "score", "peak_s", "feature", "mean_score", "moment"]
@@ -27,8 +28,7 @@ def score_trials(
     """
     model, firsts = spec.build(), first_clips(trials.table)
     specs = {names: spec.with_weights(weights) for names, weights in sets.items()}
-    spans = trials.table.set_index("trial").reindex(columns=["start_s", "end_s"]).astype(float)
-    spans = spans.fillna({"start_s": 0, "end_s": np.inf})
+    spans = trial_windows(trials.table).fillna({"start_s": 0, "end_s": np.inf})
     windows = dict(zip(spans.index, spans.to_numpy(), strict=True))
     sharing = defaultdict(list)
     for clip, first in firsts.items():

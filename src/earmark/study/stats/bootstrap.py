@@ -49,9 +49,7 @@ class Bootstrap:
 
     def correlations(self, one: ArrayLike, other: ArrayLike) -> np.ndarray:
         """Spearman's ρ; NaN where either side is constant."""
-        from scipy.stats import rankdata  # slow to import
-
-        x, y = (rankdata(self.resampled(side), axis=1) - (np.size(side) + 1) / 2 for side in (one, other))
+        x, y = (correlation.centred_ranks(self.resampled(side)) for side in (one, other))
         with np.errstate(invalid="ignore"):
             return (x * y).sum(axis=1) / np.sqrt((x * x).sum(axis=1) * (y * y).sum(axis=1))
 

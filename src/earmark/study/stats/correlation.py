@@ -18,7 +18,7 @@ def spearman(one: ArrayLike, other: ArrayLike, settings: AnalysisSettings) -> tu
     from scipy import stats  # slow to import
 
     size = np.size(one)
-    x, y = (stats.rankdata(side) - (size + 1) / 2 for side in (one, other))
+    x, y = centred_ranks(one), centred_ranks(other)
     if not (scale := np.sqrt((x @ x) * (y @ y))) > 0:
         return Estimate.exact(np.nan), np.nan
     if size >= _MANY:
@@ -33,6 +33,13 @@ def spearman(one: ArrayLike, other: ArrayLike, settings: AnalysisSettings) -> tu
             rng=settings.seed,
         )
     return _fisher_interval(x @ y / scale, size, settings.confidence), float(test.pvalue)
+
+
+def centred_ranks(values: ArrayLike) -> np.ndarray:
+    """The ranks along the last axis, less their mean."""
+    from scipy.stats import rankdata  # slow to import
+
+    return rankdata(values, axis=-1) - (np.shape(values)[-1] + 1) / 2
 
 
 def _fisher_interval(rho: float, size: int, confidence: float) -> Estimate:

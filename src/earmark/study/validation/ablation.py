@@ -1,9 +1,7 @@
 """What each part of the default model earns, and its agreement with studies that chose nothing."""
 
 from collections.abc import Mapping
-from contextlib import chdir
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,7 +10,7 @@ from earmark.config import Config, load_config
 from earmark.errors import Say
 from earmark.models.spec import ModelSpec
 from earmark.registry import DEFAULT_MODEL
-from earmark.study.agreement.api import agreement
+from earmark.study.agreement.api import agreement, agreement_in
 from earmark.study.paradigms.criteria import CRITERIA, metrics
 from earmark.study.paradigms.responses import responses
 from earmark.study.validation import labelled, real
@@ -75,10 +73,7 @@ def _changed(config: Config, changes: Mapping[str, Any]) -> ModelSpec:
 
 def _agreement(specs: Mapping[str, ModelSpec], config: Config, say: Say) -> pd.DataFrame:
     """Return r by model and study: the built-in ones, and those in the folder `people`."""
-    folder = Path(str(config.people)).expanduser()
-    own, others = agreement(specs, config, say=say), load_config(folder / "config.yaml")
-    with chdir(folder):
-        both = pd.concat([own, agreement(specs, others, others.experiments, say)])
+    both = pd.concat([agreement(specs, config, say=say), agreement_in(str(config.people), specs, say)])
     return both.pivot_table(index="model", columns="experiment", values="r", sort=False)
 
 

@@ -14,7 +14,7 @@ from earmark.audio.decode import read_audio
 from earmark.errors import EarmarkError
 from earmark.study.experiments.composer import amplitude
 from earmark.study.validation.labelled import sets_of
-from earmark.study.validation.real import RATE, event_sounds
+from earmark.study.validation.real import RATE, event_excerpts
 from earmark.survey.api import survey
 
 RARE, GUSTS, GUST_DB, FIRST_RANKS, TRIALS = 8, 24, 15, 20, 10
@@ -25,7 +25,7 @@ _MOST_S = 1200  # of a site
 
 def benchmark(sites: str | Path, clips: str | Path) -> pd.DataFrame:
     """Return a row for each set of `sites` that is long enough. The rare sounds are ESC-10's `clips`."""
-    if not (sounds := event_sounds(Path(clips).expanduser())):
+    if not (sounds := event_excerpts(Path(clips).expanduser())):
         raise EarmarkError(f"{clips}: found no clips of ESC-10 with a bark, cry, sneeze or crow")
     rows = []
     for name, recordings in sets_of(Path(sites).expanduser()).items():

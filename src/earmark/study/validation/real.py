@@ -60,7 +60,7 @@ def _measured(sounds: Iterator[tuple[np.ndarray, float]], specs: Mapping[str, Mo
 
 def scenes(folder: Path, *, unseen: bool = False) -> Iterator[tuple[np.ndarray, float]]:
     """Yield each scene's samples at `RATE`, and its event's onset in seconds, which is NaN in a control."""
-    events = event_sounds(folder, unseen=unseen)
+    events = event_excerpts(folder, unseen=unseen)
     whole = (
         np.pad(clip, (0, _SCENE_S * RATE))[: _SCENE_S * RATE] for clip in _clips(folder, _BACKGROUNDS, unseen)
     )
@@ -80,7 +80,7 @@ def scenes(folder: Path, *, unseen: bool = False) -> Iterator[tuple[np.ndarray, 
             yield sound, onset_s
 
 
-def event_sounds(folder: Path, *, unseen: bool = False) -> list[np.ndarray]:
+def event_excerpts(folder: Path, *, unseen: bool = False) -> list[np.ndarray]:
     """Return the loudest half second of each bark, cry, sneeze and crow, at `RATE`."""
     excerpts = map(_loudest, _clips(folder, _EVENTS, unseen))
     return [_faded(each) for each in excerpts if len(each) == _EVENT_S * RATE and each.std()]
