@@ -54,3 +54,11 @@ def test_the_largest_move_comes_first():
 def test_a_key_that_is_set_to_its_default_has_not_changed():
     config = load_config({"paper.kalman.gate": 9, "analysis.folds": 4})
     assert changed_keys(config) == [("paper.kalman.gate", 4, 9)]
+
+
+def test_an_experiments_own_section_changes_only_the_keys_that_it_sets():
+    config = load_config({"listening.tasks.music.repeats": 2, "agreement.music.readout": "mean"})
+    assert sorted(changed_keys(load_config(config.values()))) == [
+        ("agreement.music.readout", "peak", "mean"),
+        ("listening.tasks.music.repeats", 1, 2),
+    ]

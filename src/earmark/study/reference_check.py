@@ -42,6 +42,13 @@ def described(moves: pd.DataFrame) -> Iterator[str]:
 def changed_keys(config: Config) -> list[tuple[str, Any, Any]]:
     """Return each key whose value is not the default, with the default and the value."""
     defaults = dotted(load_config().values())
+    # What is set for each experiment has its defaults in its schema.
+    for section, entries in {
+        "listening.tasks": config.listening.tasks,
+        "agreement": config.agreement,
+    }.items():
+        for name, entry in entries.items():
+            defaults = dotted(type(entry)().model_dump(mode="json"), f"{section}.{name}.") | defaults
     now = dotted(config.values())
     return [(key, defaults.get(key), value) for key, value in now.items() if value != defaults.get(key)]
 
