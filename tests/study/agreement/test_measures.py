@@ -11,6 +11,7 @@ from statsmodels.api import Logit, add_constant
 
 from earmark.errors import EarmarkError
 from earmark.models.spec import ModelSpec
+from earmark.study.agreement.api import agreement, agreement_in
 from earmark.study.experiments.registry import experiments
 from earmark.study.listening.answers import load_answers, study_answers
 from earmark.study.listening.keeping import kept_copy
@@ -42,6 +43,17 @@ def test_any_number_is_set_against_the_readout(lab, column, sign, settings):
     readout = levels.mean(axis=1) if "readout" in settings else levels.max(axis=1)
     assert (row.r, row.listeners, row["items"]) == (r(sign * readout, given.mean(axis=0)), 3, 20)
     assert row.ci_low < row.r < row.ci_high and row.share == row.r / row.ceiling
+
+
+def test_a_folder_of_studies_is_read_from_anywhere(lab, monkeypatch):
+    files, levels = lab.sounds(10)
+    answers = {"file": files, "rating": levels.max(axis=1)}
+    expected = agreement({"loudness": "loudness"}, lab.config({"file": files}, answers))
+    settings = "experiments: {lab: trials.csv}\nlistening: {answers: answers.csv}\n"
+    (lab.folder / "config.yaml").write_text(settings)
+    monkeypatch.chdir(lab.folder.parent)
+    found = agreement_in(lab.folder.name, {"loudness": ModelSpec.of("loudness", None)}, print)
+    assert found[["experiment", "r"]].to_numpy().tolist() == [["lab", expected["r"].item()]]
 
 
 def test_a_fitted_models_stages_give_the_same_readouts_as_its_curve(lab):
