@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 RATE = 48_000
 
@@ -37,6 +36,9 @@ def sound_card():
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request, sound_card):
+    # Some tests also run in a bare installation, which has no Playwright.
+    from playwright.sync_api import sync_playwright
+
     options = {"env": os.environ | sound_card}
     with sync_playwright() as playwright:
         if request.param == "chromium":

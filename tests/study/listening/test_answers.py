@@ -234,7 +234,7 @@ def test_exporting_speech_reserves_little_address_space(tmp_path, config_file):
     run = subprocess.run(
         [*command, "--config", config_file], cwd=tmp_path, capture_output=True, text=True, check=True
     )
-    assert int(re.search(r"VmPeak:\s*(\d+) kB", run.stdout)[1]) < 2_000_000
+    assert int(re.search(r"VmPeak:\s*(\d+) kB", run.stderr)[1]) < 2_000_000
 
 
 def test_a_level_is_one_however_its_accents_are_saved(tmp_path, config):
