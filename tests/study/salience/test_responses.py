@@ -16,7 +16,7 @@ def test_all_six_features_respond_to_their_own_attribute(experiment):
     config = earmark.load_config({f"stimuli.{experiment}.controls": 20})
     trials = BUILTIN[experiment].trials(config)
     spikes = trial_spikes(
-        [trial_features(trials, config.paper.features)], SpikeTrains(KalmanDeviance, config.paper)
+        trial_features(trials, [config.paper.features]), SpikeTrains(KalmanDeviance, config.paper)
     )
     table = response_table({experiment: trials}, spikes, config.paper, config.analysis)
     own = table[table["attribute"] != OTHER_TIMBRE]

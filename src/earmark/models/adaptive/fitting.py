@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import binary_dilation, find_objects, label
 from scipy.optimize import minimize
 
+from earmark.models.adaptive.evidence import HEARINGS, RISE
 from earmark.models.adaptive.readout import Preferences, salience, terms
 from earmark.models.adaptive.settings import AdaptiveSettings
 
@@ -13,6 +14,7 @@ _MARGIN = 30  # frames beside a label, which count as neither event nor backgrou
 _STRETCH = 100  # frames of background that are judged together
 _SPREAD = 4.0  # of the prior on each weight, in log-odds
 _ROUNDS = 4
+_FAMILIAR = 0.5  # hearings
 _SHARPNESS = 4.0  # log-odds of a label for each factor of e in salience
 # Another way of listing must explain the labels this much better: a ratio of costs, and then a difference.
 _CLEARLY_BETTER = (0.9, 1.0)
@@ -35,10 +37,13 @@ def fitted(
         background = rows[~binary_dilation(labelled, iterations=_MARGIN)]
         stretches += [background[first:][:_STRETCH] for first in range(0, len(background), _STRETCH)]
     bags, signs = events + stretches, np.repeat([1, -1], [len(events), len(stretches)])
-    best, least = _best(bags, signs, start, settings)
+    # Whoever labels a familiar sound wants its later repeats too, which would fade under the threshold.
+    wants_repeats = any(rows[rows[:, RISE].argmax(), HEARINGS] > _FAMILIAR for rows in events)
+    usual, unusual = (0.0, start.habituation) if wants_repeats else (start.habituation, 0.0)
+    best, least = _best(bags, signs, start._replace(habituation=usual), settings)
     ratio, difference = _CLEARLY_BETTER
     for other in (
-        [] if start.every_sound else [start._replace(habituation=0), start._replace(every_sound=True)]
+        [] if start.every_sound else [start._replace(habituation=unusual), start._replace(every_sound=True)]
     ):
         preferences, cost = _best(bags, signs, other, settings)
         if cost < ratio * least - difference:
