@@ -210,6 +210,8 @@ def node_modules(tmp_path_factory):
 
 
 @pytest.mark.slow
+# In Firefox, Playwright reports no download for the file that jsPsych saves.
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
 @pytest.mark.parametrize(
     ("name", "keys", "meanings"), [("Own", "yn", ["yes", "no"]), ("music-2", "2e", ["clip2", "equal"])]
 )
