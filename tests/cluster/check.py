@@ -24,7 +24,7 @@ from field import record
 
 EARMARK = (sys.executable, "-m", "earmark")
 # What differs from run to run by its nature.
-STUDY_RECORDS, SURVEY_RECORDS = {"logs", "benchmarks"}, {"store"}
+STUDY_RECORDS, SURVEY_RECORDS = {".written.json", "logs", "benchmarks"}, {"store"}
 _began = time.monotonic()
 
 
@@ -176,7 +176,11 @@ def rounded_alike(ours, local):
 
 def content(path):
     """A file's bytes, without the report's last section, which says when it was built and how quickly."""
-    return path.read_bytes().partition(b"<h2>Provenance</h2>")[0] if path.is_file() else None
+    if not path.is_file():
+        return None
+    data = path.read_bytes().partition(b'<section id="provenance">')[0]
+    # matplotlib names an SVG's clipping box by a digest of corners that it then rounds.
+    return re.sub(rb"p[0-9a-f]{10}", b"", data) if path.suffix == ".svg" else data
 
 
 def say(text):
