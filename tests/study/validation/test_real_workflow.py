@@ -50,7 +50,7 @@ def test_accepting_without_the_recordings_keeps_their_figures(tmp_path):
         "set,model,onset_auc\n(mean),adaptive,0.91\n(mean),paper,0.82\n(mean),mine,0.83\n(mean),PCEN,0.94\n"
         "(mean),adaptive --every-sound,0.99\n"
     )
-    (reference / "real.csv").write_text("model,auc\nadaptive,0.75\npaper,0.76\nPCEN,0.57\n")
+    (reference / "real.csv").write_text("model,unseen_auc\nadaptive,0.75\npaper,0.76\nPCEN,0.57\n")
     keep_tables([str(PROJECT / "config/reference/paradigms.csv")], reference)
     page = with_figures("<!-- generated: real-headlines -->\n<!-- /generated -->", reference)
-    assert "| 0.910 | 0.830 | 0.940 |" in page and "| 0.750 | 0.760 | 0.570 |" in page
+    assert "| 0.910 | 0.830, `mine` | 0.940 |" in page and "| 0.750 | 0.760, `paper` | 0.570 |" in page
