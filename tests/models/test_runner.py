@@ -47,6 +47,19 @@ def test_a_sound_that_moves_between_channels_is_no_event(model, seconds):
         assert not len(peaks(noise(0.1, 1) * gains, model))
 
 
+@pytest.mark.parametrize("model", ["loudness", "paper"])
+def test_nor_is_one_that_moves_over_a_background_or_that_pulses(model):
+    way = np.clip(TIME - 4, 0, 1)[:, None]
+    moving = TONE[:, None] * np.sin(np.pi / 2 * np.c_[1 - way, way])
+    assert not len(peaks(moving + noise(0.08), model))
+    assert not len(peaks(moving * np.sin(4 * np.pi * TIME[:, None]) ** 2 + noise(0.002), model))
+
+
+@pytest.mark.parametrize("model", WITH_MEMORY[1:])
+def test_an_event_in_one_of_sixteen_channels_is_found(model):
+    assert_on_beeps(peaks(noise(0.01, 16) + np.outer(BEEPS / 4, np.arange(16) == 7), model))
+
+
 @every_model
 def test_ticks_in_an_unused_channel_change_nothing(model):
     ticks = np.isin(np.arange(len(TIME)), [30_000, 70_000, 120_000]) * 2.0**-15

@@ -56,6 +56,20 @@ class Frames(NamedTuple):
             return parts[0]
         return cls(*(np.concatenate(arrays) for arrays in zip(*parts, strict=True)))
 
+    def at(self, rows: slice | np.ndarray) -> "Frames":
+        """Return some of the frames."""
+        return Frames(*(part[rows] for part in self))
+
+    def resized(self, count: int) -> "Frames":
+        """Return the first `count` frames. In any that must be added, nothing is salient."""
+        missing = max(count - len(self.salience), 0)
+        blank = Frames(*(np.zeros((missing, *part.shape[1:]), part.dtype) for part in self))
+        return Frames.joined([self, blank]).at(slice(count))
+
+    def delayed(self, count: int) -> "Frames":
+        """Return the frames after `count` in which nothing is salient."""
+        return Frames.joined([self.at(slice(0)).resized(count), self])
+
 
 class Model(ABC):
     """The base class of a salience model, which hears one channel block by block.

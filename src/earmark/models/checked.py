@@ -77,8 +77,7 @@ class CheckedModel(Model):
             missing = self._due() - self._frames
             if abs(missing) > 1 + min(_SLACK_S / self.step_s, self._due() / 4):
                 raise self._miscounted()
-        kept = max(len(frames.salience) + missing, 0)
-        return Frames(*(array[:kept] for array in Frames.joined([frames, self._quiet(max(missing, 0))])))
+        return frames.resized(max(len(frames.salience) + missing, 0))
 
     def fit(self, evidence: Sequence[np.ndarray], inside: Sequence[np.ndarray]) -> Arrays:
         with self._blamed():

@@ -12,7 +12,6 @@ from earmark.audio.blocks import Audio
 from earmark.audio.gaps import Gap
 from earmark.errors import EarmarkError
 from earmark.models.base import Frames, Model
-from earmark.models.seams import blank
 
 _SETTLING_S = 0.1  # as heard; how long the filter answers the start
 _RINGING_S = 0.01  # as heard; how long the filter and the resampler answer the edge of a gap
@@ -95,9 +94,9 @@ class ExcerptStage:
             frames = frames._replace(band_hz=band_hz)
         if count := min(self._unsettled_frames, len(frames.salience)):
             self._unsettled_frames -= count
-            frames = Frames.joined([blank(frames, count), Frames(*(part[count:] for part in frames))])
+            frames = frames.at(slice(count, None)).delayed(count)
         if self._skipped_frames and len(frames.salience):
-            frames, self._skipped_frames = Frames.joined([blank(frames, self._skipped_frames), frames]), 0
+            frames, self._skipped_frames = frames.delayed(self._skipped_frames), 0
         return frames
 
     def _pass_on_gaps(self) -> None:

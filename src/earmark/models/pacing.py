@@ -7,7 +7,7 @@ from earmark.models.base import Frames
 
 
 class Pacer:
-    """Keeps the models of a recording's channels in step, even if their sounds start at different times."""
+    """A model's frames may run ahead of the sound, or stop short of its end. These do neither."""
 
     def __init__(self, step_samples: int, delay_steps: int, quiet: Callable[[int], Frames]) -> None:
         self._step_samples, self._delay_steps, self._quiet = step_samples, delay_steps, quiet
@@ -26,6 +26,6 @@ class Pacer:
     def _release(self, frames: Frames, total: int) -> Frames:
         frames = Frames.joined([self._ready, frames])
         count = min(total - self._released, len(frames.salience))
-        self._ready = Frames(*(array[count:] for array in frames))
+        self._ready = frames.at(slice(count, None))
         self._released += count
-        return Frames(*(array[:count] for array in frames))
+        return frames.at(slice(count))

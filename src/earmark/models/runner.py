@@ -14,11 +14,10 @@ from earmark.audio.conditioning import Conditioner, FullScale, as_frames, requir
 from earmark.audio.gaps import Splicer
 from earmark.audio.ultrasound import Ultrasound
 from earmark.errors import EarmarkError, EarmarkWarning, TooShortError, naming
-from earmark.models.balance import Balance
 from earmark.models.base import Frames, Model
 from earmark.models.channels import ChannelSelector
 from earmark.models.excerpt import ExcerptStage
-from earmark.models.seams import GapFiller, blank
+from earmark.models.seams import GapFiller
 
 
 class Runner:
@@ -67,10 +66,7 @@ class Runner:
         self._ultrasound = None
         if point_above and not passband:
             self._ultrasound = Ultrasound.of(rate, model.rate, model.highest_hz)
-        self._balance = None
-        if apart:
-            self._balance = Balance(model.rate, channels)
-            self._selector = ChannelSelector(channels, model.step_s, self._balance.step_s)
+        self._selector = ChannelSelector(model.rate, channels, model.step_s) if apart else None
         self.model = self._excerpt.in_true_time(model) if self._excerpt else model
         # The samples that were given, that the excerpt kept, and that lay outside gaps.
         self._given = self._kept = self._sounding = 0
@@ -131,22 +127,20 @@ class Runner:
         if last and self._sounding < self._kept:
             # Gaps are rounded to whole frames, and one may end the recording.
             due = max(math.ceil(round(self._kept / self._rate / self._step_s, 6)) - self._frames_out, 0)
-            frames = Frames(*(part[:due] for part in Frames.joined([frames, blank(frames, due)])))
+            frames = frames.resized(due)
         self._frames_out += len(frames.salience)
         # The model may run at a higher rate than the sound, which holds nothing above half of its own.
         frames = frames._replace(band_hz=np.minimum(frames.band_hz, self._rate / 2))
         return self._excerpt.restore(frames) if self._excerpt else frames
 
     def _modelled(self, sound: np.ndarray, *, last: bool) -> Frames:
-        """A model of one channel runs on their sum, and on each in case it has a sound of its own."""
         if self._conditioner:
             rows = self._conditioner.push(sound, last=last).T
         else:
             rows = np.array(sound.T, np.float32, order="C")
         inputs = [rows.T if self._models[0].joins_channels else rows[0]]
-        if self._balance:
-            inputs = [self._balance.summed(rows), *rows]
-        verdicts = self._balance.push(rows) if self._balance else None
+        if self._selector:
+            inputs = self._selector.inputs(rows)
         outputs = []
         for model, samples in zip(self._models, inputs, strict=True):
             frames = model.push(samples)
@@ -155,7 +149,7 @@ class Runner:
             if not self._evidence:
                 frames = frames._replace(evidence=np.empty((len(frames.salience), 0)))
             outputs.append(frames)
-        return self._selector.push(outputs, verdicts, last=last) if verdicts else outputs[0]
+        return self._selector.chosen(outputs, last=last) if self._selector else outputs[0]
 
     def _require_unfinished(self) -> None:
         if self.duration_s is not None:

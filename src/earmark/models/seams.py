@@ -15,11 +15,6 @@ _SETTLED_S, _LONGEST_S = 0.25, 10.0
 _SPOILT = ("same", "other")
 
 
-def blank(like: Frames, count: int) -> Frames:
-    """Frames in which nothing is salient."""
-    return Frames(*(np.zeros((count, *part.shape[1:]), part.dtype) for part in like))
-
-
 class GapFiller:
     """Gives each gap its blank frames, and mutes the frames about its seam."""
 

@@ -48,17 +48,12 @@ class KayserModel(Model):
 
     def finish(self) -> Frames:
         due = -(-self._samples_in // self._step) - self._frames_out
-        rest = Frames.joined([self._hear(np.empty(0, np.float32), last=True), _blank(due)])
-        return Frames(*(array[:due] for array in rest))
+        return self._hear(np.empty(0, np.float32), last=True).resized(due)
 
     def _hear(self, block: np.ndarray, *, last: bool) -> Frames:
         responses = self._pyramid.push(*self._spectrogram.push(block), last=last)
         frames = self._competition.push(*responses, last=last)
         if len(frames.salience) and not self._frames_out:
-            frames = Frames.joined([_blank(self._lead), frames])
+            frames = frames.delayed(self._lead)
         self._frames_out += len(frames.salience)
         return frames
-
-
-def _blank(count: int) -> Frames:
-    return Frames(*(np.zeros((count, *shape), np.float32) for shape in ((), (len(FEATURES),), (2,), (0,))))
