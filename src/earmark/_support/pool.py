@@ -1,23 +1,22 @@
-"""Work on many recordings: a process a core, a progress bar, and one bad file stops no other.
+"""Work on many recordings: a process a core, a progress bar, and one bad file stops no other."""
 
-The workers are joblib's, so a notebook or a script without a main guard can start them on any system.
-"""
-
-import atexit
 import gc
+import multiprocessing
 import os
 import pickle
 import secrets
 import signal
+import sys
 import threading
 import time
 import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent import futures
 from contextlib import closing, suppress
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -39,10 +38,11 @@ R = TypeVar("R", bound=Input)
 T = TypeVar("T")
 Work = Callable[[R, Callable[[float], None]], T]
 Outcomes = Generator[tuple[R, Any], None, None]
+Advance = Callable[[R, float], None]
 
-_IDLE_S = 5  # a worker with nothing to do gives its memory back after this
 _WATCH_S = 0.2
-_START_S = 1.0  # about what a worker takes to load the libraries
+_START_S = {"fork": 0.2, "loky": 1.0}  # about what a worker takes to start, by each method
+_THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMEXPR_NUM_THREADS")
 _USUAL_S, _USUAL_BYTES = 0.4, 8_000_000  # the pace that is assumed until the work shows its own
 # A worker gets the work once, since it may know of every recording. It loads it within its first task.
 _pickled_work = b""
@@ -82,34 +82,42 @@ def as_finished(
 
 
 def _outcomes(
-    work: Work[R, T],
-    sizes: dict[R, int],
-    jobs: int | None,
-    folders: set[Path],
-    advance: Callable[[R, float], None],
+    work: Work[R, T], sizes: dict[R, int], jobs: int | None, folders: set[Path], advance: Advance[R]
 ) -> Outcomes[R]:
     """Work in this process, until the pace so far shows that what is left is worth starting workers for."""
     # A path such as /dev/fd/63, which a shell gives for a pipe, means nothing to another process.
-    if any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in sizes):
+    piped = any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in sizes)
+    if piped or len(sizes) < 2 or multiprocessing.current_process().name != "MainProcess":
         jobs = 1
     waiting, began, done, total = deque(sizes), time.monotonic(), 0, sum(sizes.values())
     while waiting:
         left_s = (total - done) * (_USUAL_S + time.monotonic() - began) / (_USUAL_BYTES + done)
         if (workers := min(jobs or _workers_for(left_s), len(waiting))) > 1:
             # The largest go first, so that no core is left with a long one at the end.
-            yield from _in_parallel(work, sorted(waiting, key=lambda each: -sizes[each]), workers, folders)
+            largest_first = sorted(waiting, key=lambda each: -sizes[each])
+            yield from _in_parallel(partial(_in_workers, work, folders, advance), largest_first, workers)
             return
         recording = waiting.popleft()
         yield recording, _attempt(work, recording, partial(advance, recording))
         done += sizes[recording]
+        if waiting:
+            gc.collect(0)  # commands and workers seldom collect, and garbage may hold large arrays
 
 
 def _workers_for(work_s: float) -> int:
-    if work_s < 2 * _START_S:
+    if (worthwhile := int(work_s / _START_S[_start_method()])) < 2:
         return 1
-    from joblib import cpu_count
+    from joblib.externals.loky import cpu_count
 
-    return min(cpu_count(), int(work_s / _START_S))
+    return min(cpu_count(), worthwhile)
+
+
+def _start_method() -> str:
+    """A forked worker has the libraries loaded, but that is safe only on Linux, and beside no other thread.
+
+    loky starts a new Python, for which a script needs no main guard.
+    """
+    return "fork" if sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1 else "loky"
 
 
 def _size(path: str) -> int:
@@ -139,16 +147,14 @@ def _attempt(work: Work[R, T], recording: R, advance: Callable[[float], None]) -
         if isinstance(error, MemoryError):
             return DamageWarning(f"{recording.name}: there is not enough memory for it")
         return DamageWarning(f"{recording.name}: unexpected error\n{traceback.format_exc().rstrip()}")
-    finally:
-        gc.collect(0)  # commands and workers seldom collect, and garbage may hold large arrays
 
 
-def _in_parallel(work: Work[R, T], waiting: list[R], workers: int, folders: set[Path]) -> Outcomes[R]:
+def _in_parallel(in_workers: Callable[..., Outcomes[R]], waiting: list[R], workers: int) -> Outcomes[R]:
     """One worker's death ends them all. Those recordings that were under way get a second try at the end."""
     again: list[R] = []
     while waiting:
         finished = set()
-        with suppress(BrokenExecutor), closing(_in_workers(work, waiting, workers, folders)) as outcomes:
+        with suppress(futures.BrokenExecutor), closing(in_workers(waiting, workers)) as outcomes:
             for recording, outcome in outcomes:
                 finished.add(recording)
                 yield recording, outcome
@@ -157,48 +163,48 @@ def _in_parallel(work: Work[R, T], waiting: list[R], workers: int, folders: set[
     # Most workers die for want of memory, so the second try has the machine to itself.
     for recording in again:
         try:
-            yield from _in_workers(work, [recording], 2, folders)  # with 1, joblib would use this process
-        except BrokenExecutor:
+            yield from in_workers([recording], 1)
+        except futures.BrokenExecutor:
             yield recording, DamageWarning(f"{recording.name}: not done, because its worker died twice")
 
 
-def _in_workers(work: Work[R, T], recordings: list[R], workers: int, folders: set[Path]) -> Outcomes[R]:
+def _in_workers(
+    work: Work[R, T], folders: set[Path], advance: Advance[R], recordings: list[R], workers: int
+) -> Outcomes[R]:
     import cloudpickle
-    from joblib import Parallel, delayed
+    from joblib.externals.loky import ProcessPoolExecutor, cpu_count
 
     interrupts.check()
-    # A new tag also gets new workers. Earlier ones would have an old working folder, or a user's old code.
-    tag = secrets.token_hex(4)
-    parallel = Parallel(
-        workers,
-        backend="loky",
-        return_as="generator_unordered",
-        batch_size=1,
-        max_nbytes=None,
-        idle_worker_timeout=_IDLE_S,
-        initializer=_start_worker,
-        initargs=(os.getpid(), tag, folders, cloudpickle.dumps(work)),
-    )
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs|.*adjusting the input task iterator")
+    tag, threads = secrets.token_hex(4), max(cpu_count() // workers, 1)
+    start = partial(_start_worker, os.getpid(), tag, folders, cloudpickle.dumps(work), threads)
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    waiting = iter(recordings)
+    with interrupts.left_to_parent():
+        context = multiprocessing.get_context(_start_method())
+        pool = ProcessPoolExecutor(workers, context=context, initializer=start)
+        begun = {pool.submit(_in_worker, each): each for each in islice(waiting, 2 * workers)}
     try:
-        with interrupts.left_to_parent():
-            outcomes = parallel(delayed(_in_worker)(each) for each in recordings)
-        with closing(outcomes):
-            for recording, outcome, caught in outcomes:
+        while begun:
+            advance(recordings[0], 0)
+            for future in futures.wait(begun, _WATCH_S, futures.FIRST_COMPLETED).done:
+                outcome, caught = future.result()
                 for details in caught:
                     warnings.warn_explicit(*details)
-                yield recording, outcome
-    except BaseException:
-        files.remove_scratch(folders, tag)
-        raise
+                yield begun[future], outcome
+                begun |= {pool.submit(_in_worker, each): each for each in islice(waiting, 1)}
+                del begun[future]
+    finally:
+        pool.shutdown(kill_workers=bool(begun))
+        files.remove_scratch(folders if begun else (), tag)
 
 
-def _in_worker(recording: R) -> tuple[R, Any, list[Any]]:
+def _in_worker(recording: Input) -> tuple[Any, list[Any]]:
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", EarmarkWarning)
         outcome = _attempt(_work(), recording, lambda fraction: None)
-    details = [(str(each.message), each.category, each.filename, each.lineno) for each in caught]
-    return recording, outcome, details
+    gc.collect(0)
+    gc.freeze()  # what is left is the libraries', which loky and the exit would search again
+    return outcome, [(str(each.message), each.category, each.filename, each.lineno) for each in caught]
 
 
 @cache
@@ -206,19 +212,21 @@ def _work() -> Work[Any, Any]:
     return pickle.loads(_pickled_work)
 
 
-def _start_worker(parent: int, tag: str, folders: set[Path], pickled_work: bytes) -> None:
+def _start_worker(parent: int, tag: str, folders: set[Path], pickled_work: bytes, threads: int) -> None:
     global _pickled_work
     _pickled_work = pickled_work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # which Windows does not pass on
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.environ.update({name: os.environ.get(name, str(threads)) for name in _THREADS})
     stdout.divert()  # results go back to the parent, so all that is printed here is a model's own
     files.scratch_tag = tag
     gc.set_threshold(1_000_000)  # loading the libraries makes many objects, and no garbage
-    atexit.register(gc.freeze)
+    gc.freeze()  # or a search would copy all that a forked worker shares
     threading.Thread(target=_end_with, args=(parent, tag, folders), daemon=True).start()
 
 
 def _end_with(parent: int, tag: str, folders: set[Path]) -> None:
-    """joblib's workers would outlive a parent that is killed."""
+    """A pool's workers would outlive a parent that is killed."""
     import psutil
 
     with suppress(psutil.NoSuchProcess):

@@ -1,9 +1,10 @@
 """A progress bar, for long work on a terminal."""
 
 import sys
-import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import TypeVar
 
 K = TypeVar("K")
@@ -14,27 +15,24 @@ QUIET_S = 1.5
 def progress_bar(sizes: Mapping[K, int]) -> Iterator[Callable[[K, float], None]]:
     """Yield a function that takes one of the parts in `sizes`, and the fraction of it that is done."""
     done: dict[K, float] = dict.fromkeys(sizes, 0.0)
-    ended = threading.Event()
+    wanted = any(sizes.values()) and sys.stderr and sys.stderr.isatty()
+    began, completed = time.monotonic(), 0.0
 
     def advance(part: K, fraction: float) -> None:
-        done[part] = max(done[part], fraction * sizes[part])
+        nonlocal completed
+        step = max(fraction * sizes[part] - done[part], 0)
+        done[part], completed = done[part] + step, completed + step
+        if wanted and time.monotonic() > began + QUIET_S:
+            shown()(completed=completed)
 
-    def show() -> None:
-        if ended.wait(QUIET_S):
-            return
+    @cache
+    def shown() -> Callable[..., None]:
         from rich.console import Console
         from rich.progress import Progress, TimeElapsedColumn
 
         columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
-        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("Listening", total=sum(sizes.values()))
-            while not ended.wait(0.2):
-                bar.update(task, completed=sum(done.values()))
+        bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+        return partial(stack.enter_context(bar).update, bar.add_task("Listening", total=sum(sizes.values())))
 
     with ExitStack() as stack:
-        if any(sizes.values()) and sys.stderr and sys.stderr.isatty():
-            thread = threading.Thread(target=show, daemon=True)
-            thread.start()
-            stack.callback(thread.join)
-            stack.callback(ended.set)
         yield advance

@@ -47,7 +47,7 @@ def require_format(rate: object, channels: object, *, transposed: bool = False) 
 def require_finite(samples: np.ndarray, before: int, rate: float) -> None:
     """Check `(frames, channels)` samples, which follow `before` frames of their sound."""
     # The energy tells in one quick pass, unless it overflows.
-    if samples.dtype.kind != "f" or math.isfinite(np.vdot(samples, samples)):
+    if samples.dtype.kind != "f" or math.isfinite(np.vdot(flat := samples.ravel("K"), flat)):
         return
     if not (finite := np.isfinite(samples).all(axis=1)).all():
         at_s = (before + finite.argmin()) / rate
