@@ -16,7 +16,9 @@ def test_any_window_hop_channels_and_blocks_give_numpys_frames(seed):
     weights = random.random((5, length // 2 + 1))
     spectrogram = Spectrogram(BandPowers(hann(window), weights), hop, start)
     blocks = np.split(sound, np.sort([0, 1, 1, *random.integers(0, len(sound), 30)]))
-    found = np.concatenate([spectrogram.push(block) for block in blocks])
+    found = np.concatenate(
+        [spectrogram.push(np.array(each, order=random.choice([*"CF"]))) for each in blocks]
+    )
 
     starts = [max(round(start + frame * hop), 0) for frame in range(2000)]
     windows = np.array([sound[at : at + window].T for at in starts if at + window <= len(sound)])

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -56,7 +57,8 @@ def test_a_result_comes_before_the_next_recording_is_begun(tmp_path, fragile):
 def test_workers_start_only_once_the_work_has_proved_slow(tmp_path, monkeypatch):
     now = [0]
     monkeypatch.setattr(pool, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr("joblib.externals.loky.cpu_count", lambda: 2)
+    monkeypatch.setattr(pool, "_start_method", lambda: "loky")
     batch = recordings(tmp_path, *"abcd")
     for each in batch:
         Path(each.path).write_bytes(bytes(1_000_000))
@@ -72,17 +74,29 @@ def test_workers_start_only_once_the_work_has_proved_slow(tmp_path, monkeypatch)
     assert done_here(10) == [True, False, False, False]
 
 
-def test_a_script_needs_no_main_guard_and_its_workers_follow_it_to_another_folder(tmp_path):
+def test_a_script_needs_no_main_guard_and_is_forked_only_while_it_has_one_thread(tmp_path):
     (tmp_path / "script.py").write_text("""
-import os
+import os, sys, threading
 from earmark._support.pool import run_batch
 from earmark.audio.recordings import Recording
 
+def work(*_):
+    return f"{os.path.basename(os.getcwd())}:{hasattr(sys, 'inherited')}"
+
+sys.inherited = True
 for folder in ("first", "second"):
     os.mkdir(folder)
     os.chdir(folder)
-    batch = [Recording(name, name, False) for name in "ab"]
-    print(*run_batch(lambda *_: os.path.basename(os.getcwd()), batch, 2).values())
+    print(*run_batch(work, [Recording(name, name, False) for name in "ab"], 2).values())
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
 """)
-    run = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert (run.stdout, run.stderr) == ("first first\nsecond second\n", "")
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    command = [sys.executable, "script.py"]
+    run = subprocess.run(command, cwd=tmp_path, env=one_thread, capture_output=True, text=True)
+    forked = sys.platform == "linux"
+    assert (run.stdout, run.stderr) == (f"first:{forked} first:{forked}\nsecond:False second:False\n", "")
+
+
+def test_a_worker_of_the_users_own_pool_starts_no_more(tmp_path, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "name", "PoolWorker-1")
+    assert set(run_batch(lambda *_: os.getpid(), recordings(tmp_path, *"ab"), 2).values()) == {os.getpid()}

@@ -87,7 +87,8 @@ def _outcomes(
     """Work in this process, until the pace so far shows that what is left is worth starting workers for."""
     # A path such as /dev/fd/63, which a shell gives for a pipe, means nothing to another process.
     piped = any(each.path.startswith(("/dev/fd/", "/dev/stdin")) for each in sizes)
-    if piped or len(sizes) < 2 or multiprocessing.current_process().name != "MainProcess":
+    within_a_pool = multiprocessing.current_process().name != "MainProcess"  # which has the other cores
+    if piped or within_a_pool or len(sizes) < 2:
         jobs = 1
     waiting, began, done, total = deque(sizes), time.monotonic(), 0, sum(sizes.values())
     while waiting:

@@ -99,7 +99,7 @@ class Conditioner:
             rows = self._after_opening(np.hstack([self._opening, rows]), last=last)
         centred = np.empty(rows.shape, np.float32)
         for row, state, out in zip(rows, self._states, centred, strict=True):
-            if not _remove_dc(np.require(row, None, ["C", "W"]), self._pole, self._still_samples, state, out):
+            if not _remove_dc(np.require(row, None, "W"), self._pole, self._still_samples, state, out):
                 raise EarmarkError("the samples include NaN or infinity")
         if self._resamplers:
             pairs = zip(self._resamplers, centred, strict=True)

@@ -37,8 +37,8 @@ class BandPowers:
         size = max(2 * (weights.shape[1] - 1), transform_length(len(taper)))
         if size != transform_length(size):
             raise ValueError(f"no transform of {len(taper)} samples with weights of shape {weights.shape}")
-        self.window = len(taper)
-        self._taper, self._bands = taper.astype(np.float32), len(weights)
+        self.window, self.count = len(taper), len(weights)
+        self._taper = taper.astype(np.float32)
         self._turns = np.exp(-2j * np.pi * np.arange(size) / size).astype(np.complex64)
         # The last pass is in `_powers`. A pass of 3 comes last of these, since each needs a power of 2 done.
         fours, two = divmod((size & -size).bit_length() - 3, 2)
@@ -50,17 +50,19 @@ class BandPowers:
         rows[np.ravel([low, size // 2 - low, size // 4 - low, size // 4 + low], "F")] = range(4 * len(low))
         self._terms, self._weights = _in_fours(weights / 4, _LANES * rows)
 
-    def __call__(self, signal: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-        """Return `(windows, bands)` for the windows of a float32 `signal` that begin at `starts`."""
-        if len(starts) and (starts.min() < 0 or starts.max() + len(self._taper) > len(signal)):
+    def __call__(
+        self, signal: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None, step: int = 1
+    ) -> np.ndarray:
+        """Return `(windows, bands)` for windows of every `step`th float32 of `signal` from `starts`."""
+        if len(starts) and (starts.min() < 0 or starts.max() + step * (self.window - 1) >= len(signal)):
             raise ValueError("a window lies outside the signal")
         groups = np.zeros((-(-len(starts) // _LANES), _LANES), np.int64)
         groups.ravel()[: len(starts)] = starts
-        out = np.empty((len(starts), self._bands), np.float32) if out is None else out
-        sums = aligned(np.zeros, self._bands * _LANES)
+        out = np.empty((len(starts), self.count), np.float32) if out is None else out
+        sums = aligned(np.zeros, self.count * _LANES)
         x, y = (aligned(np.empty, len(self._turns) * _LANES) for _ in range(2))
         design = self._taper, self._radices, self._turns, self._places, self._terms, self._weights
-        _band_powers(signal, groups, *design, x, y, sums, out)
+        _band_powers(signal, groups, step, *design, x, y, sums, out)
         return out
 
 
@@ -83,6 +85,7 @@ def _in_fours(weights: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.n
 def _band_powers(
     signal: np.ndarray,
     starts: np.ndarray,
+    step: int,
     taper: np.ndarray,
     radices: np.ndarray,
     turns: np.ndarray,
@@ -97,7 +100,7 @@ def _band_powers(
     # Not the constant, or the compiler unrolls loops over the lanes instead of vectorising them.
     lanes = starts.shape[1]
     for group in range(len(starts)):
-        _side_by_side(signal, starts[group], taper, y, x)
+        _side_by_side(signal, starts[group], step, taper, y, x)
         done: Any = np.int64(1)  # a plain 1 would have the passes compiled twice
         for radix in radices:
             if radix == 4:
@@ -122,7 +125,7 @@ def _band_powers(
 # Unsigned indices spare the test for negative ones, which would stop the loops from being vectorised.
 @inner
 def _side_by_side(
-    signal: np.ndarray, starts: np.ndarray, taper: np.ndarray, fours: np.ndarray, rows: np.ndarray
+    signal: np.ndarray, starts: np.ndarray, step: int, taper: np.ndarray, fours: np.ndarray, rows: np.ndarray
 ) -> None:
     """Taper the windows into `rows`. Interleaving by fours, twice, moves whole vectors at a time."""
     for index in range(_LANES * len(taper), len(rows)):
@@ -132,8 +135,8 @@ def _side_by_side(
         for part in range(4):
             a, b, c, d = starts[part], starts[part + 4], starts[part + 8], starts[part + 12]
             for index in range(piece):
-                at, out = first + index, 4 * (part * piece + index)
-                weight = taper[np.uint64(at)]
+                at, out = step * (first + index), 4 * (part * piece + index)
+                weight = taper[np.uint64(first + index)]
                 fours[np.uint64(out)] = weight * signal[np.uint64(a + at)]
                 fours[np.uint64(out + 1)] = weight * signal[np.uint64(b + at)]
                 fours[np.uint64(out + 2)] = weight * signal[np.uint64(c + at)]

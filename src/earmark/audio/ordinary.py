@@ -66,8 +66,8 @@ def _blocks(container: Any, kind: str) -> Iterator[Block]:
             _require(kind != "flac" or frame.pts == done)
             frame.pts, done = None, done + frame.samples
             waiting.write(frame)  # which refuses another rate, or other channels
-        if waiting.samples >= size:
-            yield Block.of(waiting.read())
+        while waiting.samples >= size:
+            yield Block.of(waiting.read(size))
     _require(length is None or abs(done - length) <= SLACK_S * rate)
     if waiting.samples:
         yield Block.of(waiting.read())

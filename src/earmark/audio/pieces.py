@@ -37,9 +37,9 @@ class Block(NamedTuple):
 
     def samples(self) -> np.ndarray:
         """Return float32 `(frames, channels)`, with full scale at 1."""
-        if self.raw.dtype.kind == "f":
-            return self.raw.astype(np.float32, copy=False)
-        samples = np.multiply(self.raw, 2.0 ** (1 - 8 * self.raw.itemsize), dtype=np.float32)
+        samples = self.raw.astype(np.float32, copy=False)
+        if self.raw.dtype.kind != "f":
+            samples *= 2.0 ** (1 - 8 * self.raw.itemsize)
         if self.raw.dtype.kind == "u":
             samples -= 1
         return samples

@@ -29,25 +29,42 @@ class Spectrogram:
 
     def push(self, block: np.ndarray) -> np.ndarray:
         """Take `(samples, channels)`, and return float32 `(frames, channels, bands)` of the frames ended."""
-        kept = block[:0].T if self._kept is None else self._kept
-        rows = np.empty((len(kept), kept.shape[1] + len(block)), np.float32)
-        rows[:, : kept.shape[1]], rows[:, kept.shape[1] :] = kept, block.T
+        rows, window, first = block.T, self.bands.window, self._samples
+        kept = rows[:, :0] if self._kept is None else self._kept
         self._samples += len(block)
-        first = self._samples - rows.shape[1]
         beyond = max(math.floor((self._samples - self._start) / self.hop), self.frames) + 2
         starts = np.rint(self._start + self.hop * np.arange(self.frames, beyond)).astype(np.int64).clip(0)
-        count = int(np.searchsorted(starts, self._samples - self.bands.window, "right"))
-        self.frames += count
-        self._kept = rows[:, starts[count] - first :].copy()
-        return powers_at(self.bands, rows, starts[:count] - first)
+        starts -= first
+        early, count = np.searchsorted(starts, [min(0, len(block) - window + 1), len(block) - window + 1])
+        # Only the windows that began before this block need a copy of it, and only of its start.
+        joined, behind = np.concatenate([kept, rows[:, :window]], axis=1, dtype=np.float32), kept.shape[1]
+        powers = np.empty((count, len(rows), self.bands.count), np.float32)
+        powers_at(self.bands, joined, starts[:early] + behind, powers[:early])
+        powers_at(self.bands, rows, starts[early:count], powers[early:])
+        self.frames += int(count)
+        self._kept = (
+            joined[:, starts[count] + behind :] if starts[count] < 0 else rows[:, starts[count] :].copy()
+        )
+        return powers
 
 
-def powers_at(bands: BandPowers, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def powers_at(
+    bands: BandPowers, rows: np.ndarray, starts: np.ndarray, out: np.ndarray | None = None
+) -> np.ndarray:
     """Return `(windows, channels, bands)` for the windows of `(channels, samples)` that begin at `starts`."""
     channels, samples = rows.shape
-    signal = np.require(rows, np.float32, ["C", "W"]).ravel()
-    powers = bands(signal, (starts[:, None] + samples * np.arange(channels)).ravel())
-    return powers.reshape(len(starts), channels, powers.shape[1])
+    out = np.empty((len(starts), channels, bands.count), np.float32) if out is None else out
+    if len(starts):
+        # The channels may lie one after another, or take turns as in a file.
+        apart, step = (1, channels) if rows.flags.f_contiguous else (samples, 1)
+        signal = np.require(rows.ravel("A"), np.float32, "W")
+        bands(
+            signal,
+            (step * starts[:, None] + apart * np.arange(channels)).ravel(),
+            out.reshape(-1, bands.count),
+            step,
+        )
+    return out
 
 
 def hann(size: int) -> np.ndarray:
