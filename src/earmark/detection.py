@@ -4,22 +4,27 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from earmark._support.output_check import OutputCheck, Paths
 from earmark._support.outputs import is_own, output, superseding
 from earmark._support.pool import as_finished
+from earmark.audio.band import HIGHEST_HEARD_HZ, ULTRASOUND_HZ, Band
 from earmark.audio.clock import start_time
 from earmark.audio.decode import STDIN, AudioReader, Report
 from earmark.audio.pipes import readable
 from earmark.audio.recordings import Recording, find_recordings
+from earmark.audio.ultrasound import Ultrasound
 from earmark.errors import EarmarkError, EarmarkWarning
 from earmark.events.analysis import Analysis
 from earmark.events.criteria import CLIP_MARGIN_S
+from earmark.events.curve_files import checked_stores
 from earmark.events.event_clips import clip_name, write_clips
 from earmark.events.event_list import EventList
+
+_BAT_DETECTOR_RATE = 192_000  # a recorder is set to this or more to catch ultrasound
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,9 @@ class Detection:
             each.output(path) for each in recordings for path in (self.curve, self.plot, self.html) if path
         ]
         own += [self.clips / "NAME_START.wav"] if self.clips else []
-        check([*own, *outputs])
+        check(
+            [*own, *outputs], checked_stores([each.output(self.curve) for each in recordings if self.curve])
+        )
         return as_finished(partial(self.detect, check), recordings, jobs, {path.parent for path in own})
 
     def detect(self, check: OutputCheck, recording: Recording, report: Report) -> EventList:
@@ -76,9 +83,8 @@ class Detection:
             reader = partial(AudioReader, path, name=recording.name, report=report)
             with reader() as audio:
                 curve = self.curve and recording.output(self.curve)
-                result = self.analysis(
-                    audio, recording.name, curve=curve, pictured=bool(self.plot or self.html)
-                )
+                analysis = self.analysis if path == STDIN or audio.live else self._suited_to(audio, path)
+                result = analysis(audio, recording.name, curve=curve, pictured=bool(self.plot or self.html))
             if self.clips:
                 self._cut(self.clips, check, recording, reader, result.found, result.speed)
             if result.picture and self.plot:
@@ -94,6 +100,24 @@ class Detection:
                         recording.output(self.html), result.picture, audio, result.criteria, recording.path
                     )
         return result.found
+
+    def _suited_to(self, audio: AudioReader, path: str) -> Analysis:
+        """Unless the user chose a band, a bat detector's file is heard in ultrasound if it has any."""
+        excerpt = self.analysis.excerpt
+        if excerpt.band or audio.rate < _BAT_DETECTOR_RATE:
+            return self.analysis
+        ultrasound = Ultrasound(audio.rate, HIGHEST_HEARD_HZ, thorough=True)
+        with AudioReader(path, name=audio.name) as again:
+            for block in again.blocks():
+                ultrasound.push(block)
+        if not ultrasound.finish():
+            return self.analysis
+        note = (
+            "a bat detector's recording with calls in ultrasound is heard there, slowed down; "
+            f"for its audible sounds, give `band=(0, {ULTRASOUND_HZ})`"
+        )
+        warnings.warn(note, EarmarkWarning, 2)
+        return replace(self.analysis, excerpt=replace(excerpt, band=Band(ULTRASOUND_HZ)))
 
     def _cut(
         self,

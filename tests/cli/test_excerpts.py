@@ -1,4 +1,5 @@
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -47,12 +48,23 @@ def test_bands_beyond_hearing_have_true_times_and_audible_clips(earmark, rate, o
     assert call[1] <= np.abs(np.fft.rfft(samples)).argmax() * clip_rate / len(samples) / speed <= call[0]
 
 
-def test_every_call_of_a_bat_is_found_and_the_start_is_none(earmark):
+@pytest.mark.parametrize("options", [[], ["--band", 15_000, 120_000]])
+def test_every_call_of_a_bat_is_found_and_the_start_is_none(earmark, options):
     onsets, rate = np.arange(0.03, 0.5, 0.08), 384_000
     calls = mixed([(at, sweep(70_000, 45_000, 0.004, rate), 10) for at in onsets], 0.5, rate)
     save(Path("bat.wav"), calls + 0.3 * np.cos(2 * np.pi * 9000 * np.arange(len(calls)) / rate), rate)
-    events = detected(earmark, "bat.wav", "--band", 15_000, 120_000)
+    events = detected(earmark, "bat.wav", *options)
     assert events["peak_s"].tolist() == pytest.approx(onsets + 0.002, abs=0.005)
+
+
+def test_only_a_bat_detectors_ultrasound_takes_the_place_of_the_audible_band(earmark):
+    def with_calls(name, hz, rate):
+        calls = [(at, sweep(hz, 0.9 * hz, 0.02, rate), 20) for at in (3, 3.5)]
+        return save(Path(name), mixed(calls, 4, rate), rate)
+
+    assert detected(earmark, with_calls("bird.wav", 3000, 192_000))["low_hz"].max() < 3000
+    assert "give --band 0 15000" in earmark("detect", with_calls("bat.wav", 40_000, 192_000)).err
+    assert re.search(r"give --band \d+ \d+$", earmark("detect", with_calls("96.wav", 40_000, 96_000)).err)
 
 
 @pytest.fixture

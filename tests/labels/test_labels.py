@@ -207,7 +207,7 @@ def test_a_textgrid_gives_its_points_and_named_intervals(tmp_path, form, encodin
 
 def test_nested_tiers_need_a_choice(tmp_path):
     path = grid(tmp_path, words=[(1, 3, "to")], phones=[(1, 2, "t"), (2, 3, "u")])
-    with pytest.raises(EarmarkError, match="--tier among words, phones"):
+    with pytest.raises(EarmarkError, match="`tiers=` among words, phones"):
         read_labels(path)
     assert read_labels(path, tiers=["Words"]).to_numpy().tolist() == [[1, 3]]
     with pytest.raises(EarmarkError, match="its tiers are words, phones"):

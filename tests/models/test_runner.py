@@ -1,5 +1,6 @@
 """What the runner does for every model, a user's own included: channels, gaps and sample types."""
 
+import re
 import warnings
 
 import numpy as np
@@ -150,7 +151,7 @@ def calls(rate, hz, level=0.1):
 def test_action_above_the_models_range_is_pointed_out(rate, hz, model):
     with pytest.warns(EarmarkWarning, match="hears only up to") as caught:
         earmark.salience(calls(rate, hz), rate, model)
-    low, high = map(int, str(caught[0].message).split("--band ")[1].split())
+    low, high = map(int, re.search(r"`band=\((\d+), (\d+)\)`", str(caught[0].message)).groups())
     assert low < hz < high
 
 

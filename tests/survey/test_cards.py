@@ -13,6 +13,7 @@ from field import mixed, record, sweep
 from sounds import RATE, save
 
 import earmark
+from earmark.events.clips import write_clip
 from earmark.review.clips import clips_in, load_clip
 from earmark.survey.recordings import site_of
 
@@ -190,7 +191,23 @@ def test_counts_and_raven_tables_by_site():
         ("season", "season/north/2019/05/22", "north"),
         ("season", "season/22-05-2019/marsh/mic 2/Data", "marsh/mic 2"),
         ("season", "season/12/20190522", "12"),
+        ("season", "season/north/NO NAME/Data", "north"),
     ],
 )
 def test_a_site_is_the_folders_that_are_not_dates(tmp_path, given, folder, site):
     assert site_of(tmp_path / folder / "a.wav", {tmp_path / given}) == site
+
+
+@pytest.mark.parametrize("card", ["NO NAME", "NO NAME1/Data", "Untitled 1", "3A1F-09BC"])
+@pytest.mark.parametrize(
+    ("name", "comment", "site"),
+    [
+        ("S4A03895_20190522_051500.wav", "", "S4A03895"),
+        ("4321.230607123000.wav", "", "4321"),
+        ("20190522_051500.wav", "Recorded by AudioMoth 24F319055FDF2F5B at", "AudioMoth 24F319055FDF2F5B"),
+        ("20190522_051500.wav", "", "unknown"),
+    ],
+)
+def test_an_unnamed_card_is_known_by_its_recorder(tmp_path, card, name, comment, site):
+    write_clip(tmp_path / card / name, [], 8000, 1, "s16", comment=comment)
+    assert site_of(tmp_path / card / name, {tmp_path}) == site

@@ -2,11 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from pathlib import Path
 
 from earmark._support.caches import writable
-from earmark._support.outputs import require_replaceable
 from earmark.errors import EarmarkError
 
 Paths = Iterable[str | Path | None]
@@ -19,7 +18,8 @@ class OutputCheck:
         paths = ("/dev/stdin" if path == "-" else path for path in inputs if path is not None)
         self._read = set(map(_identity, paths)) - {None}
 
-    def __call__(self, outputs: Paths) -> None:
+    def __call__(self, outputs: Paths, folders: Container[Path] = ()) -> None:
+        """`folders` are those of the `outputs` that are not files."""
         written = set()
         for path in (Path(path) for path in outputs if path is not None):
             identity = _identity(path)
@@ -30,6 +30,8 @@ class OutputCheck:
             if identity in written:
                 raise EarmarkError(f"{path}: two outputs would have this name")
             written.add(identity)
+            if path.is_dir() and path not in folders:
+                raise EarmarkError(f"{path}: this is a folder; give a file's name")
             _require_writable(path)
 
 
@@ -39,12 +41,6 @@ def require_suffix(path: str | os.PathLike[str] | None, *suffixes: str) -> None:
 
 
 def _require_writable(path: Path) -> None:
-    if path.suffix.lower() == ".zarr":  # a store is a folder, which is replaced whole
-        if path.is_file():
-            raise EarmarkError(f"{path}: this is a file, and a store is a folder; give another name")
-        require_replaceable(path)
-    elif path.is_dir():
-        raise EarmarkError(f"{path}: this is a folder; give a file's name")
     folder = next((parent for parent in Path(os.path.realpath(path)).parents if parent.exists()), None)
     if folder is None:
         raise EarmarkError(f"{path}: there is no such drive")

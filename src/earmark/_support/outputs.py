@@ -9,7 +9,7 @@ import json
 import os
 import shutil
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -19,22 +19,26 @@ from platformdirs import user_cache_path
 from earmark._support.files import staged
 from earmark.errors import EarmarkError, EarmarkWarning
 
+FolderTest = Callable[[Path], bool]
+
 
 @contextmanager
-def output(path: str | Path, records: Path | None = None) -> Iterator[Path]:
+def output(
+    path: str | Path, records: Path | None = None, *, is_like: FolderTest | None = None
+) -> Iterator[Path]:
     """Yield a scratch path, which becomes the file or folder `path` only if the block succeeds.
 
-    Someone else's file is kept as NAME.1.bak, NAME.2.bak and so on, with a warning. So is a saved curve, but
-    any other folder is refused. `records` is a folder for the digests, for outputs that may move with it to
-    another computer.
+    Someone else's file is kept as NAME.1.bak, NAME.2.bak and so on, with a warning. So is a folder that
+    `is_like` this output, but any other is refused. `records` is a folder for the digests, for outputs that
+    may move with it to another computer.
     """
     path = Path(path)
-    require_replaceable(path, records)
+    require_replaceable(path, records, is_like)
     with staged(path) as scratch:
         yield scratch
         if scratch == path:  # a device or a pipe
             return
-        require_replaceable(path, records)
+        require_replaceable(path, records, is_like)
         written = digest(scratch)
         in_the_way = _holds_anything(path) and not is_own(path, records)
         backup = _backed_up(path.resolve()) if in_the_way and digest(path) != written else None
@@ -89,9 +93,9 @@ def is_own(path: Path, records: Path | None = None) -> bool:
         return False
 
 
-def require_replaceable(path: Path, records: Path | None = None) -> None:
+def require_replaceable(path: Path, records: Path | None = None, is_like: FolderTest | None = None) -> None:
     """Refuse a folder that is not an output of Earmark's. It may be too large to back up."""
-    if path.is_dir() and _holds_anything(path) and not (_is_saved_curve(path) or is_own(path, records)):
+    if path.is_dir() and _holds_anything(path) and not ((is_like and is_like(path)) or is_own(path, records)):
         raise EarmarkError(
             f"{path}: this folder holds other files, so it will not be replaced; give another name"
         )
@@ -99,14 +103,6 @@ def require_replaceable(path: Path, records: Path | None = None) -> None:
 
 def _holds_anything(path: Path) -> bool:
     return any(path.iterdir()) if path.is_dir() else path.is_file() and path.stat().st_size > 0
-
-
-def _is_saved_curve(folder: Path) -> bool:
-    try:
-        attributes = json.loads((folder / "zarr.json").read_bytes())["attributes"]
-        return {"format_version", "model", "step_s"} <= set(attributes) and (folder / "salience").is_dir()
-    except (OSError, ValueError, LookupError, TypeError):
-        return False
 
 
 def digest(path: Path) -> str:

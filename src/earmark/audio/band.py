@@ -15,6 +15,7 @@ LOWEST_RATE = 250
 # A recording at a lower rate holds little that people hear well, so it is sped up unasked.
 AUDIBLE_RATE = 4_000
 LOWEST_HEARD_HZ, HIGHEST_HEARD_HZ = 40, 16_000
+ULTRASOUND_HZ = 15_000  # a sound above this is played slower
 _LOW_BAND_HZ = 200  # a band that ends here is sped up, wherever it begins
 _FASTEST = 16  # a faster speed would make calls too brief, so only the very lowest bands get one
 _FADE_S = 0.03  # as heard

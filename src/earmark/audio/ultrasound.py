@@ -26,9 +26,9 @@ _FEWEST_WINDOWS, _LEAST_SHARE = 3, 0.25
 
 
 class Ultrasound:
-    """Finds the moments at which something stands out above `top_hz` and nothing as much below it.
+    """Counts the moments at which something stands out above `top_hz` and nothing as much below it.
 
-    A glance tells whether there are many. To give their `times_s`, it must be `thorough`.
+    A glance tells whether they are plain. To find faint calls over a steady chorus, it must be `thorough`.
     """
 
     def __init__(self, rate: float, top_hz: float, *, thorough: bool = False) -> None:
@@ -36,7 +36,7 @@ class Ultrasound:
         sparse = rate <= _SPARSE_UP_TO_HZ and not thorough
         size = 64 if sparse else 2 ** round(math.log2(_WINDOW_S * rate))
         hop = size * (8 if sparse else 1)
-        self._hop_s, self._stretch = hop / rate, round(_STRETCH_S * rate / hop)
+        self._stretch = round(_STRETCH_S * rate / hop)
         self._bin_hz, bins = rate / size, size // 2
         top = min(max(math.ceil(top_hz / self._bin_hz), _FIRST_BIN + 1), bins - 1)
         # Bands of several bins, whose power in noise is steady enough.
@@ -46,7 +46,6 @@ class Ultrasound:
         bin_of = np.arange(bins + 1)
         bands = (bin_of >= self._edges[:-1, None]) & (bin_of < self._edges[1:, None])
         self._spectrogram = Spectrogram(BandPowers(hann(size) ** 2, bands / size), hop)
-        self._times_s: list[float] = []
         self._waiting: list[np.ndarray] = []
         self._count = self._below = 0
         self._above = np.zeros(len(above) - 1, int)
@@ -64,14 +63,11 @@ class Ultrasound:
         if self._count >= max(self._stretch, _BATCH_WINDOWS):
             self._look(self._count // self._stretch, self._stretch)
 
-    def times_s(self) -> np.ndarray:
-        """Return the moments in order, once the sound has ended."""
-        self._look_at_the_rest()
-        return np.array(self._times_s)
-
     def finish(self) -> str | None:
         """Return what to tell the user, if anything."""
-        self._look_at_the_rest()
+        if self._count >= 8:
+            stretches = max(self._count // self._stretch, 1)
+            self._look(stretches, self._count // stretches)
         if self._above.sum() < max(_FEWEST_WINDOWS, _LEAST_SHARE * self._below):
             return None
         busy = self._heard + np.flatnonzero(self._above >= 0.1 * self._above.max())
@@ -79,16 +75,11 @@ class Ultrasound:
         high = math.floor(min(self._edges[busy[-1] + 1] + 2, self._edges[-1]) * self._bin_hz / 1000)
         return (
             f"the model hears only up to {self._top_hz / 1000:.3g} kHz, and there is action above that, "
-            f"at about {low} to {high} kHz: to hear it, give --band {low}000 {high}000"
+            f"at about {low} to {high} kHz: to hear it, give `band=({low}000, {high}000)`"
         )
 
-    def _look_at_the_rest(self) -> None:
-        if self._count >= 8:
-            stretches = max(self._count // self._stretch, 1)
-            self._look(stretches, self._count // stretches)
-
     def _look(self, stretches: int, windows: int) -> None:
-        first, used = self._spectrogram.frames - self._count, stretches * windows
+        used = stretches * windows
         powers = np.concatenate(self._waiting)
         self._waiting, self._count = [powers[used:]], len(powers) - used
         bands = np.ascontiguousarray(powers[:used].T).reshape(-1, stretches, windows)
@@ -102,8 +93,7 @@ class Ultrasound:
         unheard = above.max(axis=0) > np.maximum(_RISE, _MORE * below)
         if self._thorough:
             density = np.maximum(bands, median) / np.diff(self._edges).astype(np.float32)[:, None, None]
-            edge = density[max(self._heard - 2, 0) : self._heard].mean(axis=0)
+            edge = density[max(self._heard - 2, 0) : self._heard].min(axis=0)
             unheard &= ((density[self._heard :] > _OVER_EDGE * edge) & (above > _RISE)).any(axis=0)
-            self._times_s += ((first + np.flatnonzero(unheard) + 0.5) * self._hop_s).tolist()
         self._above += np.bincount(above[:, unheard].argmax(axis=0), minlength=len(self._above))
         self._below += int(np.count_nonzero((below > _RISE) & ~unheard))

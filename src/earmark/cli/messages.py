@@ -15,6 +15,8 @@ from earmark._support.outputs import write_text
 from earmark.errors import DamageWarning, EarmarkWarning
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# The library's messages name an argument as in Python, such as `band=(20, 50)` or `labels=`.
+_ARGUMENT = re.compile(r"`(band|format|labels|tier)s?=\(?([\d, ]*)\)?`")
 # What the running command has warned of, by its text.
 remarks: dict[str, EarmarkWarning] = {}
 
@@ -46,6 +48,7 @@ def _write_all(content: bytes) -> None:
 
 
 def say(message: str) -> None:
+    message = _ARGUMENT.sub(lambda match: f"--{match[1]} {match[2].replace(',', '')}".rstrip(), message)
     print(printable(message), file=sys.stderr)
 
 

@@ -1,5 +1,6 @@
 """A salience curve as a CSV file or a zarr store."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from earmark._support.outputs import output
+from earmark._support.outputs import output, require_replaceable
+from earmark.errors import EarmarkError
 
 SUFFIXES = (".csv", ".zarr")
 FORMAT_VERSION = 1
@@ -22,10 +24,8 @@ def curve_writer(path: Path, features: Sequence[str], attrs: Mapping[str, Any]) 
 
     A zarr store keeps `attrs` as they are when the context ends.
     """
-    with output(path) as scratch:
-        append = (_zarr_appender if path.suffix.lower() == ".zarr" else _csv_appender)(
-            scratch, features, attrs
-        )
+    with output(path, is_like=_is_saved_curve) as scratch:
+        append = (_zarr_appender if _is_store(path) else _csv_appender)(scratch, features, attrs)
         waiting: list[np.ndarray] = []
         received = written = 0
 
@@ -44,6 +44,28 @@ def curve_writer(path: Path, features: Sequence[str], attrs: Mapping[str, Any]) 
 
         yield write
         flush()
+
+
+def checked_stores(paths: Sequence[Path]) -> set[Path]:
+    """Return those of the curves' `paths` that are folders, unless something else is in the way of one."""
+    stores = set(filter(_is_store, paths))
+    for path in stores:
+        if path.is_file():
+            raise EarmarkError(f"{path}: this is a file, and a store is a folder; give another name")
+        require_replaceable(path, is_like=_is_saved_curve)
+    return stores
+
+
+def _is_store(path: Path) -> bool:
+    return path.suffix.lower() == ".zarr"
+
+
+def _is_saved_curve(folder: Path) -> bool:
+    try:
+        attributes = json.loads((folder / "zarr.json").read_bytes())["attributes"]
+        return {"format_version", "model", "step_s"} <= set(attributes) and (folder / "salience").is_dir()
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 def _csv_appender(path: Path, features: Sequence[str], attrs: Mapping[str, Any]) -> Write:

@@ -168,11 +168,11 @@ def _label_files(recordings: Sequence[Recording], given: Path | None) -> dict[Re
             raise EarmarkError(
                 f"{recording.name}: found no label file such as {path.stem}.txt or {path.stem}.csv"
                 f"{f' for it in {given}' if given else ''}; "
-                f"{'' if given else 'give --labels, or '}add an empty one if the recording has no events"
+                f"{'' if given else 'give `labels=`, or '}add an empty one if the recording has no events"
             )
         if len(candidates) > 1 and not _are_one_result([Path(claim.name) for claim in candidates]):
             choice = " or ".join(claim.name for claim in candidates)
-            raise EarmarkError(f"{recording.name}: its labels could be {choice}; keep one, or give --labels")
+            raise EarmarkError(f"{recording.name}: its labels could be {choice}; keep one, or give `labels=`")
         sources[recording] = Path(candidates[0].name)
     return sources
 

@@ -22,7 +22,7 @@ def format_of(path: Path | None, name: str | None = None) -> str:
     # The first dot of a double ending may be absent, as in my_selections.txt.
     fitting = [each for each in endings if path.name.lower().endswith(each[each.count(".") > 1 :])]
     if not fitting:
-        raise EarmarkError(f"{path}: end the name in one of {ENDINGS}, or give --format")
+        raise EarmarkError(f"{path}: end the name in one of {ENDINGS}, or give `format=`")
     return endings[max(fitting, key=len)]
 
 

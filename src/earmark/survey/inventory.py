@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from earmark._support.memory import Buffer
-from earmark.audio.band import HIGHEST_HEARD_HZ, Band
+from earmark.audio.band import HIGHEST_HEARD_HZ, ULTRASOUND_HZ, Band
 from earmark.audio.decode import AudioReader
 from earmark.config import Changes, load_config
 from earmark.errors import TooShortError
@@ -18,7 +18,7 @@ from earmark.models.spec import ModelLike, ModelSpec, section_name
 from earmark.survey.columns import Columns, selected
 from earmark.survey.embedding import Embedding
 from earmark.survey.finding import Finder
-from earmark.survey.ranges import ULTRASOUND_HZ, merged, playback_speeds, ranges
+from earmark.survey.ranges import merged, playback_speeds, ranges
 from earmark.survey.rereader import Rereader
 from earmark.survey.songs import song_spans
 

@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from earmark.audio.band import HIGHEST_HEARD_HZ, SLOW_PLAYBACK, Band, Passband
+from earmark.audio.band import HIGHEST_HEARD_HZ, SLOW_PLAYBACK, ULTRASOUND_HZ, Band, Passband
 from earmark.events.foreground import TOP_HZ, WIND_HZ
 from earmark.survey.columns import Columns, joined, selected
 
 LOWEST_HZ, LOWEST_AUDIBLE_HZ = 8, 200
 LOW_SPEED, HIGH_SPEED = 32, 1 / 16
-# Sounds beyond these are played faster or slower.
-INFRASOUND_HZ, ULTRASOUND_HZ = 85, 15_000
-INFRASOUND_PLAYBACK = 16
+INFRASOUND_HZ, INFRASOUND_PLAYBACK = 85, 16  # a sound under the first is played this much faster
 _EDGE = 1.15  # how far a sound outside a user's band leaks into it
 _CLICK_S, _SMEAR_S = 0.07, 0.015  # how long a click lasts in the audible range, and how far its peak strays
 

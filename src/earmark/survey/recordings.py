@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from earmark._support.outputs import is_own
 from earmark.audio.decode import STDIN
+from earmark.audio.metadata import read_metadata
 from earmark.audio.recordings import AUDIO_SUFFIX, Recording, find_recordings
 from earmark.errors import EarmarkError
 from earmark.survey.folder import REEL, STORE
@@ -17,6 +19,10 @@ _MONTH += "|nov(ember)?|dec(ember)?"
 # Folders such as 20190522, 2019/05/22, 22-05-2019 and May 2019, and the Data in which recorders save.
 _DATE = rf"(\d\d?[-_. ]){{0,2}}((19|20)\d\d|{_MONTH})([-_. T]?(\d|{_MONTH}))*(/\d\d?){{0,2}}"
 _NO_SITE = re.compile(rf"(?i)/(data\d?|{_DATE})(?=/|$)")
+# What a computer calls a card that nobody has named, with the number that tells a second one from it.
+_UNNAMED = re.compile(
+    r"(?i)(no[ _]?name|untitled|new volume|disk|sd[ _]?(card|hc|xc)?|audiomoth|[0-9a-f]{4}-[0-9a-f]{4}) ?\d?"
+)
 
 
 def recordings_in(paths: Sequence[str], out: Path, clips: Path | None) -> list[Recording]:
@@ -59,7 +65,8 @@ def _audio_in(out: Path) -> list[str]:
 def site_of(path: Path, given: Collection[Path]) -> str:
     """Return the folders, other than dates, between a file and that of `given` which holds it.
 
-    If none is left, the site is the nearest folder above that is not a date. All paths are absolute.
+    If none is left, the site is the nearest folder above that is not a date. If that is an unnamed card,
+    it is the recorder. All paths are absolute.
     """
     folder = path.parent
     top = min((each for each in path.parents if each in given), default=folder)
@@ -67,4 +74,15 @@ def site_of(path: Path, given: Collection[Path]) -> str:
         _NO_SITE.sub("", "".join(f"/{part}" for part in parts)).split("/")[1:]
         for parts in (folder.parts[len(top.parts) :], top.parts[1:])
     )
-    return os.fsencode("/".join(below or above[-1:])).decode(errors="backslashreplace")
+    site = "/".join(name for name in below or above[-1:] if not _UNNAMED.fullmatch(name)) or _recorder(path)
+    return os.fsencode(site).decode(errors="backslashreplace")
+
+
+def _recorder(path: Path) -> str:
+    """What precedes the date in a recording's name, or else an AudioMoth's serial number."""
+    if named := re.match(r"(.+?)[-_.]+(\d{8}[-_T$]?\d{4}|\d{12})", path.name):
+        return named[1]
+    with suppress(OSError), path.open("rb") as file:
+        if serial := re.search(r"AudioMoth [0-9A-F]{16}", read_metadata(file).comment):
+            return serial[0]
+    return "unknown"

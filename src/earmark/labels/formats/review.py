@@ -23,7 +23,7 @@ def read(file: LabelFile) -> pd.DataFrame | None:
     marks = standing_marks(read_marks(file.path))
     low_hz, high_hz = (file.band.low_hz, file.band.high_hz) if file.band else HEARING_HZ
     unheard = (marks["low_hz"] > high_hz) | (marks["high_hz"] < low_hz)
-    heard = f"{low_hz:g} to {high_hz:g} Hz" + ("" if file.band else ", the audible band; --band sets another")
+    heard = f"{low_hz:g} to {high_hz:g} Hz" + ("" if file.band else ", which is audible; `band=` sets others")
     if file.left_out(unheard, f"outside {heard}").all():
         raise EarmarkError(f"{file.path}: none of these marks keeps or rejects an event within {heard}")
     columns = [*KEY, "sound_id"] if marks["sound_id"].ne("").any() else KEY

@@ -83,9 +83,9 @@ def read(file: LabelFile) -> pd.DataFrame | None:
             if _subdivides(parts, wholes):
                 raise EarmarkError(
                     f"{file.path}: the labels of tier {inner!r} lie within those of {outer!r}; "
-                    f"choose with --tier among {names}"
+                    f"choose with `tiers=` among {names}"
                 )
-        file.note(f"tiers {', '.join(name for name, _ in used)}: took the labels of all; --tier chooses")
+        file.note(f"tiers {', '.join(name for name, _ in used)}: took the labels of all; `tiers=` chooses")
     return pd.concat([table for _, table in used] or [_spans({})])
 
 
