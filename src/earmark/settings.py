@@ -1,8 +1,12 @@
 """The base of every schema in the configuration. The values are in config/defaults/."""
 
 import re
+from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+# For a list, where the config may also give just one entry, or leave the value blank.
+LISTED = BeforeValidator(lambda one: [] if one is None else [one] if isinstance(one, str | Path) else one)
 
 
 class Settings(BaseModel):

@@ -1200,6 +1200,9 @@ $defs:
           type: array
         - {type: 'null'}
         default: null
+      words:
+        additionalProperties: {maxLength: 50000, pattern: \S, type: string}
+        type: object
       points:
         anyOf:
         - {maximum: 10, minimum: 2, type: integer}

@@ -27,6 +27,10 @@ def listen(
     link: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only print this listener's own link. Repeatable.")
     ] = None,
+    owner: Annotated[
+        tuple[str, int] | None,
+        typer.Option(metavar="ID START", help="Only confirm which start is the ID's owner's; 0 is none."),
+    ] = None,
     status: Annotated[
         bool, typer.Option("--status", help="Only print how far each listener has come.")
     ] = False,
@@ -38,21 +42,22 @@ def listen(
     from earmark.study.listening.keeping import copy_named
     from earmark.study.listening.server import application
     from earmark.study.listening.serving import address_of, open_port, web_server
-    from earmark.study.listening.setting_up import configured_task, open_store
+    from earmark.study.listening.setting_up import open_store, task_in_force
     from earmark.study.listening.store import AnswerStore, stored_listeners
 
     settings = study_config(config)
     folder = folder or settings.listening.folder
-    if status or link:  # a server may be running, and its task must not change under it
+    if status or link or owner:  # a server may be running, and its task must not change under it
         played = copy_named(experiment, folder, settings, say)
+        if owner:
+            AnswerStore(played).confirm(*owner)
+        if link:
+            task, key = task_in_force(played, settings), AnswerStore(played).link_key
+            links = (own_link(task.id_parameter, each, key(each)) for each in link)
+            deliver("".join(f"{task.address or address_of(host, port)}{each}\n" for each in links), None)
         if status:
             deliver(csv_text(stored_listeners(played)), None)
-            say(_progress(played))
-        if link:
-            store = AnswerStore(played)
-            task = configured_task(played.experiment.name, settings) or store.procedure.settings
-            address = task.address or address_of(host, port)
-            deliver("".join(f"{address}{own_link(store, task.id_parameter, each)}\n" for each in link), None)
+        say(_progress(played))
         return
     with open_port(host, port) as listening:
         played = copy_named(experiment, folder, settings, say)

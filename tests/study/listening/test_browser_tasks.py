@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from earmark.study.listening.played import Played
 from earmark.study.listening.store import AnswerStore, stored_answers
+from earmark.study.listening.wording import usual_words
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }}"
@@ -187,25 +188,26 @@ def test_online_from_consent_to_the_completion_code(page, browser, listen, own, 
     tap(button(page, "I agree"))
     go_on(page, "check of your headphones", "Set a comfortable level")
     session = store.session(key="5f a")
-    for entry in session.sequence[:5]:
+    for entry in session.sequence[:7]:
         store.record(store.enrol("5f a"), entry["key"][0], 0, 0)
     page.reload()
     go_on(page, "Welcome back")
-    await_question(page, "Check 6 of 6")
+    await_question(page, "Check 8 of 8")
     fits(page, "headphones")
-    page.keyboard.press(session.sequence[5]["key"][0])
+    page.keyboard.press(session.sequence[7]["key"][0])
     go_on(page, "What to do")
     respond(page, "Trial 1 of 2", "y")
     await_question(page, "Trial 2 of 2")
 
     other = browser.new_page(viewport=PHONE)
     visit(other, link)
-    expect(other.get_by_role("alert")).to_contain_text("started in another browser")
+    see(other, "started in another browser")
+    expect(other.locator("#taken button:visible")).to_have_text(["Start afresh"])
     other.evaluate(
         "link => { location.hash = new URL(link).hash }", page.locator("#link .code").text_content()
     )
     see(other, "Welcome back")
-    other.get_by_text("Carry on in another browser").click()
+    other.locator("#link summary").click()
     fits(other, "link")
     other.close()
 
@@ -216,6 +218,40 @@ def test_online_from_consent_to_the_completion_code(page, browser, listen, own, 
         fits(page, "done")
         page.goto(address + page.locator("#link .code").text_content().rpartition("/")[2])
     assert list(stored()["response"]) == ["yes", "no"]
+
+
+def test_an_ids_owner_starts_after_an_impostor_and_confirms_it_by_link(page, listen, own, folder, stored):
+    task = {"address": "https://lab.example", "consent": "May we?", "headphones": False}
+    address = listen("tones", config_file=own(task, tones=2))[1]
+    store = AnswerStore(Played.load(folder / "tones"))
+    store.record(store.enrol("Ann", "another browser"), "no", 0, 0)
+    page.set_viewport_size(PHONE)
+    visit(page, f"{address}?PROLIFIC_PID=Ann")
+    expect(button(page, "Start afresh")).to_be_enabled()
+    fits(page, "taken")
+    for name in ("Start afresh", "I agree"):
+        tap(button(page, name))
+    go_on(page, "What to do", "Set a comfortable level")
+    respond(page, "Trial 1 of 2", "y")
+    await_question(page, "Trial 2 of 2")
+    assert stored().empty
+    page.evaluate(f"location.hash = '{store.link_key('Ann')}'")
+    see(page, "Welcome back")
+    assert list(stored()["response"]) == ["yes"]
+
+
+def test_every_word_on_the_page_can_be_replaced_and_stays_text(page, listen, own):
+    words = {name: f"<б> {' '.join(re.findall('{.*?}', text))}" for name, text in usual_words().items()}
+    task = {"words": words | {"language": "uk"}, "labels": ["Так", "Ні"], "headphones": True}
+    visit(page, listen("tones", config_file=own(task))[1] + "?PROLIFIC_PID=7")
+    for screen, key in [("headphones", "Space"), ("level", "Space"), ("trial", "1"), ("feedback", "Space")]:
+        expect(page.locator(f"#{screen}")).to_be_visible()
+        expect(page.locator(f"#{screen} button").first).to_be_enabled()
+        page.locator("#link .code, noscript").evaluate_all("all => all.forEach(each => each.remove())")
+        assert not re.search("[A-Za-z{]", page.title() + page.locator("body").text_content())
+        page.keyboard.press(key)
+    expect(page.locator("#count")).to_have_text("<б> 2 8")
+    expect(page.locator("html")).to_have_attribute("lang", "uk")
 
 
 def test_a_redirect_alone_is_followed(page, listen, own):

@@ -45,10 +45,10 @@ def clock(monkeypatch):
     ("task", "first", "second", "status"),
     [
         ({}, "127.0.0.1", "127.0.0.1", 200),
-        ({}, "127.0.0.1", AWAY, 403),
-        ({}, AWAY, AWAY, 403),
-        ({}, AWAY, "127.0.0.1", 403),
-        (OPEN, "127.0.0.1", "127.0.0.1", 403),
+        ({}, "127.0.0.1", AWAY, 423),
+        ({}, AWAY, AWAY, 423),
+        ({}, AWAY, "127.0.0.1", 423),
+        (OPEN, "127.0.0.1", "127.0.0.1", 423),
     ],
 )
 def test_an_id_alone_is_enough_only_at_the_laboratorys_own_computer(serve, task, first, second, status):
@@ -63,19 +63,81 @@ def test_an_id_alone_is_enough_only_at_the_laboratorys_own_computer(serve, task,
 def test_a_listener_moves_with_their_own_link_or_on_a_trusted_network(serve):
     app = serve({})
     ann, bo = (Listener(app, name, AWAY).state for name in ("Ann", "Bo"))
-    assert Listener(app, "Ann", AWAY, key=bo["link"].partition("#")[2]).reply.status_code == 403
+    assert Listener(app, "Ann", AWAY, key=bo["link"].partition("#")[2]).reply.status_code == 423
     assert Listener(app, "Ann", AWAY, key=ann["link"].partition("#")[2]).state == ann
     assert Listener(serve({}, trusts_ids=True), "Ann", AWAY).state == ann
 
 
 def test_only_those_invited_start_and_no_more_than_are_wanted(serve, own, earmark, folder):
     app = serve(OPEN | {"invited_only": True})
-    assert "by invitation" in Listener(app, "Zoë & co").state["error"]
+    assert "needs its own link" in Listener(app, "Zoë & co").state["error"]
     _, link, _ = earmark("listen", "tones", "--link", "Zoë & co")
     assert link.startswith("https://lab.example/tones/?PROLIFIC_PID=Zo%C3%AB+%26+co#")
     assert Listener(app, "Zoë & co", key=link.strip().partition("#")[2]).state["step"] == 0
     app = serve(OPEN | {"most_listeners": 2})
     assert [Listener(app, name).reply.status_code for name in "abc"] == [200, 200, 403]
+    assert [Listener(app, "a", wish="afresh").reply.status_code for _ in range(3)] == [200, 200, 403]
+
+
+def key_of(link):
+    return link.strip().partition("#")[2]
+
+
+@pytest.mark.parametrize("task", [OPEN, {}])
+@pytest.mark.parametrize("order", [("impostor", "owner"), ("owner", "impostor")])
+@pytest.mark.parametrize("proof", ["link", "experimenter"])
+def test_an_impostor_neither_shuts_out_an_ids_owner_nor_counts_as_them(
+    serve, earmark, folder, task, order, proof
+):
+    app, browsers = serve(task), {"owner": "a" * 32, "impostor": "b" * 32}
+
+    def counted():
+        return set(stored_answers(Played.load(folder / "tones")).get("response", []))
+
+    for who in order:
+        listener = Listener(app, "Ann", AWAY, browser=browsers[who], wish="afresh")
+        assert listener.state["step"] == 0
+        listener.finish(lambda _, who=who: "yes" if who == "owner" else "no")
+        if who == "impostor":
+            impostors_key = key_of(listener.state["link"])
+    Listener(app, "Ann", AWAY, key=impostors_key)  # the link on the page proves nothing about the ID
+    assert counted() == set()
+    assert earmark("answers", folder)[2].count("'Ann' is left out of tones: not confirmed as the owner") == 2
+
+    key = key_of(earmark("listen", "tones", "--link", "ann")[1])
+    if proof == "link":
+        assert Listener(app, "Ann", AWAY, key=key, browser=browsers["owner"]).state["ending"]
+    else:
+        assert Listener(app, "Ann", AWAY, key=key, wish="resume").reply.status_code == 403
+        assert "no start 3" in earmark("listen", "tones", "--owner", "ann", 3)[2]
+        for who in ("impostor", "owner"):  # a mistake can be put right
+            assert earmark("listen", "tones", "--owner", "ann", order.index(who) + 1)[0] == 0
+    assert counted() == {"yes"}
+    assert Listener(app, "Ann", AWAY, wish="afresh").reply.status_code == 403
+    assert Listener(app, "Ann", AWAY, key=key).state["step"] == 4
+
+
+@pytest.mark.parametrize(
+    ("wish", "status", "step"), [("", 423, None), ("afresh", 200, 0), ("resume", 200, 1)]
+)
+def test_an_invitation_takes_over_a_start_only_if_its_holder_says_so(serve, earmark, wish, status, step):
+    app = serve(OPEN)
+    Listener(app, "Ann").answer("yes")
+    assert Listener(app, "Ann", wish="resume").reply.status_code == 403
+    owner = Listener(app, "Ann", key=key_of(earmark("listen", "tones", "--link", "Ann")[1]), wish=wish)
+    assert (owner.reply.status_code, owner.state.get("step")) == (status, step)
+
+
+def test_an_id_whose_owner_never_came_can_be_left_out(serve, earmark, folder):
+    Listener(serve(OPEN), "Ann").finish(lambda _: "no")
+    for start, count in [(0, 0), (1, 4)]:
+        earmark("listen", "tones", "--owner", "Ann", start)
+        assert len(stored_answers(Played.load(folder / "tones"))) == count
+
+
+def test_others_on_the_server_cannot_read_an_online_store(serve, folder):
+    serve(OPEN)
+    assert not (folder / "tones" / "answers.sqlite").stat().st_mode & 0o007
 
 
 def test_nothing_is_kept_before_consent_and_no_code_is_given_before_the_end(serve, earmark, folder):
@@ -86,7 +148,7 @@ def test_nothing_is_kept_before_consent_and_no_code_is_given_before_the_end(serv
     listener, told = Listener(app, "a&b", AWAY, PROXIED), ""
     while not listener.state["ending"]:
         told += "".join(listener.request(path).text for path in ("", "/forms"))
-        told += listener.client.get("/experiment").text
+        told += listener.client.get("/").text
         listener.answer("yes")
     assert not any(secret in told for secret in ("C0DE", "NOPE", "panel.example", "tones-", ".wav"))
     assert listener.state["ending"] == {
@@ -95,19 +157,19 @@ def test_nothing_is_kept_before_consent_and_no_code_is_given_before_the_end(serv
         "redirect": "https://panel.example/done?who=a%26b",
     }
     _, table, said = earmark("listen", "tones", "--status")
-    assert "a&b,finished,4,4,0,2" in table
+    assert "a&b,1,finished,4,4,0,2" in table
     assert "1 listener has finished" in said and str(folder / "tones") in said
 
 
-@pytest.mark.parametrize(
-    ("slips", "checks", "passes"), [((), 6, True), ((2,), 12, True), ((0, 11), 12, False)]
-)
-def test_the_headphone_check_may_be_tried_twice(serve, folder, slips, checks, passes):
-    listener = Listener(serve(ONLINE), "a")
-    for at in range(checks):
-        assert listener.state["stages"][0] == ["headphones", 6 if at < 6 else 12]
+@pytest.mark.parametrize(("slips", "passes"), [((), True), ((0, 1), True), ((2,), False), ((7,), False)])
+def test_the_headphone_check_has_two_examples_and_one_attempt(serve, folder, slips, passes):
+    app = serve(ONLINE)
+    listener = Listener(app, "a", browser="a" * 32)
+    for at in range(8):
         right = noise_with_tone(listener.hear())
         listener.answer(str(int(right) % 3 + 1) if at in slips else right)
+        assert (listener.state["feedback"] or {}).get("correct") == (at not in slips if at < 2 else None)
+    listener = Listener(app, "a", browser="a" * 32)
     assert len(listener.finish(lambda _: "no")) == 4 * passes
     assert listener.state["ending"]["code"] == ("C0DE" if passes else "NOPE")
     played = Played.load(folder / "tones")
@@ -154,7 +216,7 @@ def test_a_proxys_client_is_not_taken_for_someone_at_this_computer(listen):
         requests.post(f"{address}sessions", json=one, headers=other)
         for one, other in zip(asked, through, strict=True)
     ]
-    assert [reply.status_code for reply in replies] == [200, 403, 200]
+    assert [reply.status_code for reply in replies] == [200, 423, 200]
 
 
 @pytest.mark.slow

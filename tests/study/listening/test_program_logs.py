@@ -3,22 +3,12 @@
 import csv
 import io
 import json
-import re
-import shutil
-import subprocess
 
-import pandas as pd
 import pytest
 
-from earmark._support.resources import PROJECT
 from earmark.errors import EarmarkError
 from earmark.study.listening.answers import load_answers
 
-JSPSYCH = [
-    "jspsych@8.3.0",
-    "@jspsych/plugin-audio-keyboard-response@2.2.0",
-    "@jspsych/plugin-html-keyboard-response@2.2.0",
-]
 TWO_ANSWERS = [["p1", "speech", "speech-002", "yes"], ["p1", "speech", "speech-001", "no"]]
 
 
@@ -197,49 +187,3 @@ def test_jspsych(load, screens, name, write):
 def test_json_that_could_be_misread_is_refused(load, screens, message):
     with pytest.raises(EarmarkError, match=message):
         load(json.dumps(screens), "p1.json")
-
-
-@pytest.fixture(scope="module")
-def node_modules(tmp_path_factory):
-    if not shutil.which("npm"):
-        pytest.skip("needs npm")
-    folder = tmp_path_factory.mktemp("jspsych")
-    options = ["--prefix", folder, "--ignore-scripts", "--no-audit", "--prefer-offline"]
-    subprocess.run(["npm", "install", *options, *JSPSYCH], check=True)
-    return folder / "node_modules"
-
-
-@pytest.mark.slow
-# In Firefox, Playwright reports no download for the file that jsPsych saves.
-@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
-@pytest.mark.parametrize(
-    ("name", "keys", "meanings"), [("Own", "yn", ["yes", "no"]), ("music-2", "2e", ["clip2", "equal"])]
-)
-def test_the_manuals_page_runs_an_export_in_real_jspsych(
-    page, node_modules, earmark, tmp_path, name, keys, meanings
-):
-    out = tmp_path / "out"
-    assert earmark("export", name, out)[0] == 0
-    (out / "node_modules").symlink_to(node_modules)
-    manual = (PROJECT / "docs" / "listening.md").read_text()
-    (out / "index.html").write_text(re.search(r"```html\n(.*?)```", manual, re.DOTALL)[1])
-    with (out / "conditions.js").open("a") as script:
-        script.write("conditions.splice(2);")
-    page.on("dialog", lambda dialog: dialog.accept("p1"))
-    page.goto((out / "index.html").as_uri())
-    page.get_by_text("Press any key").wait_for()
-    page.keyboard.press("y")
-    with page.expect_download() as download:
-        given = {}
-        for key, meaning in zip(keys, meanings, strict=True):
-            page.get_by_text("salient event").wait_for()
-            given[page.evaluate("jsPsych.evaluateTimelineVariable('trial')")] = meaning
-            page.keyboard.press(key)
-    download.value.save_as(tmp_path / "data.csv")
-    (tmp_path / "data.json").write_text(page.evaluate("jsPsych.data.get().json()"))
-    for kind in ("csv", "json"):
-        assert earmark("answers", tmp_path / f"data.{kind}", "-o", tmp_path / f"{kind}.csv")[0] == 0
-        read = pd.read_csv(tmp_path / f"{kind}.csv")
-        assert read[["listener", "trial", "response"]].to_numpy().tolist() == [
-            ["p1", *each] for each in given.items()
-        ]

@@ -135,6 +135,16 @@ def test_the_two_clip_experiment_agrees_with_pingouin(study):
     np.testing.assert_allclose(ours["F"], theirs, rtol=1e-6)
 
 
+def test_a_users_effect_is_corrected_for_sphericity_as_pingouin_does(study):
+    trials = study["speech"].trials
+    answers = answers_of(trials, 0.7, 6)
+    trials = trials.assign(condition=trials["quadrant"].where(trials["is_test"], 0).astype(int))
+    ours = anova(Panel.of(Experiment("speech", "Mine", ("quadrant",)), trials, answers), 0.05)
+    theirs = pingouin.rm_anova(plain_dprimes(trials, answers), "d", "quadrant", "listener", correction=True)
+    assert theirs["eps"][0] < 0.9
+    np.testing.assert_allclose(ours[["p", "p_adjusted"]], theirs.filter(regex="^p.(unc|GG.corr)$"), rtol=1e-6)
+
+
 def test_perfect_listeners_show_no_effect(study):
     trials = study["music"].trials
     assert not anova(panel_of(trials, answers_of(trials, 1, 5)), 0.05)["significant"].any()
@@ -190,7 +200,7 @@ def test_a_few_controls_without_a_false_alarm_leave_the_models_dprime_uncertain(
 
 
 def test_simulated_listeners_pick_the_clip_that_their_model_clearly_prefers(study):
-    experiment, trials, _ = study["music2"]
+    experiment, trials, _, _ = study["music2"]
     clips = trials.merge(pd.DataFrame({"clip": [1, 2]}), how="cross")
     clips["score"] = 100 * (clips["clip"] == clips["event_clip"]) + np.random.default_rng(0).random(
         len(clips)
@@ -209,7 +219,7 @@ def test_weights_in_the_order_of_the_listeners_interactions_are_alike():
 
 @pytest.mark.parametrize("name", ["music2", "nature"])
 def test_simulated_listeners_reach_the_target_and_the_power_curve_holds(study, name):
-    experiment, trials, scores = study[name]
+    experiment, trials, scores, _ = study[name]
     simulation = SimulatedListeners(
         experiment, trials, scores.query("weights == 'pooled'"), 1.0, CONFIG.listening.simulated
     )
@@ -243,7 +253,7 @@ def test_simulated_listeners_judge_no_claim(study):
 def test_people_judge_every_claim(study):
     answers = pd.concat(
         answers_of(trials, 0.6 + 0.3 * (trials["level_db"] == trials["level_db"].max()), 6)
-        for _, trials, _ in study.values()
+        for _, trials, *_ in study.values()
     )
     verdicts = tables_of(study, answers)["listener_claims"].set_index("claim")["verdict"]
     assert "needs listeners" not in set(verdicts)

@@ -13,7 +13,9 @@ from earmark.errors import EarmarkError
 from earmark.study.experiments.registry import BUILTIN
 from earmark.study.listening import store
 from earmark.study.listening.answers import load_answers
+from earmark.study.listening.groups import roster
 from earmark.study.listening.keeping import copy_named
+from earmark.study.listening.panel import Panel
 from earmark.study.listening.played import Played
 from earmark.study.listening.setting_up import open_store
 from earmark.study.listening.store import stored_answers, stored_listeners
@@ -111,6 +113,31 @@ def test_shares_cover_the_trials_evenly_and_an_abandoned_one_is_dealt_again(serv
     assert set(rows()["tone"].value_counts()) == {6}
 
 
+def test_a_share_has_its_part_of_every_condition_and_counts_as_complete(serve, folder):
+    kinds = ["yes,a", "yes,b", "no,", "no,"] * 3
+    table = "file,is_test,kind\n" + "".join(f"{at}.wav,{kind}\n" for at, kind in enumerate(kinds, 1))
+    app = serve({"share": 1 / 3}, table, tones=12)
+    for number in range(6):
+        Listener(app, str(number)).finish(lambda _: "no")
+    found = load_answers([folder], folder, load_config())
+    panel = Panel.of(found.experiments["tones"], found.trials["tones"], found.rows)
+    assert (panel.errors.groupby(panel.trials["condition"]).count().T == [2, 1, 1]).all(axis=None)
+    assert roster(panel, load_config().listening.statistics, 1 / 3)["included"].all()
+
+
+@pytest.mark.parametrize("task", ["yes_no", "press"])
+def test_a_task_about_one_sound_refuses_pairs(serve, task):
+    with pytest.raises(EarmarkError, match="these trials are pairs"):
+        serve({"task": task}, PAIRS)
+
+
+@pytest.mark.parametrize(("task", "start_s"), [("rating", 0), ("press", 0.05)])
+def test_a_window_that_was_heard_is_analysed_as_it_was_heard(serve, own, folder, task, start_s):
+    Listener(serve({"task": task}, WINDOWS), "a").finish(lambda _: "1" if task == "rating" else [])
+    config = load_config(own({"task": task}, WINDOWS.replace("1.wav,0,", "1.wav,0.05,")))
+    assert load_answers([folder], folder, config).trials["tones"]["start_s"][0] == start_s
+
+
 def test_practice_is_told_and_catch_trials_are_not(serve, rows, folder):
     practice = "file;answer;feedback\n4.wav;5 or Loud;<b>High</b>\n1.wav;;\n"
     task = {"task": "rating", "points": 6, "labels": ["Soft", "Loud"], "catch": "file,answer\n5.wav,5\n"}
@@ -187,6 +214,8 @@ def test_the_task_is_kept_with_its_answers(serve, rows, folder, tmp_path):
         ({"labels": [False, True]}, "in the order yes, no"),
         ({"labels": ["a", "b", "c"]}, "takes 2, not 3"),
         ({"task": "rating", "points": 5, "labels": ["a", "b", "c"]}, "takes 2 or 5, not 3"),
+        ({"words": {"contine": "Weiter"}}, "no 'contine': did you mean continue"),
+        ({"words": {"trial_count": "{nummer} von {total}"}}, "no {nummer} to fill in"),
         ({"points": 5}, "for `task: rating`"),
         ({"completion_code": 83}, "in quotes"),
         ({"redirect": "javascript:alert(1)"}, "https://"),

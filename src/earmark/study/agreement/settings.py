@@ -1,17 +1,12 @@
 """Schema of the `agreement` section, which says how each experiment's answers are compared with a model."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, RootModel, model_validator
+from pydantic import Field, RootModel, model_validator
 
-from earmark.settings import Settings
+from earmark.settings import LISTED, Settings
 
-
-def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-Columns = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Columns = Annotated[tuple[str, ...], LISTED]
 Lag = Annotated[float, Field(ge=-10, le=30)]
 
 

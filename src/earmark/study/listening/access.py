@@ -2,27 +2,27 @@
 
 import hashlib
 import hmac
-import ipaddress
 import socket
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlencode, urlsplit
 
 from flask import abort, request
 from pydantic import AfterValidator, BaseModel, Field
 
-from earmark.study.listening.limits import Limit, network_of
+from earmark.study.listening.limits import Limit, ip_address, network_of
 from earmark.study.listening.listener_ids import listener_id
 from earmark.study.listening.sessions import Session
 from earmark.study.listening.store import AnswerStore
 
-NEEDS_CONSENT = 428
+STARTED_ELSEWHERE, NEEDS_CONSENT = 423, 428
 _BYTES_A_REQUEST = 100_000  # a sound counts as one request for each this many bytes
 
 
 class Enrolment(BaseModel):
     listener: Annotated[str, AfterValidator(listener_id)]
     browser: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]  # a secret that the browser draws and keeps
-    key: Annotated[str, Field(pattern=r"^[ -~]{0,64}$")] = ""  # from the listener's own link
+    key: Annotated[str, Field(pattern=r"^[ -~]{0,64}$")] = ""  # a link's: a token, or the ID's key
+    wish: Literal["", "resume", "afresh"] = ""  # if the ID was started in another browser
     consents: bool = False
 
 
@@ -42,68 +42,61 @@ class Access:
     def check_site(self) -> None:
         # Another site can reach us under a name of its own by rebinding it, but never under an address.
         name = urlsplit(request.host_url).hostname or ""
-        if name not in self._names and not _address(name):
+        if name not in self._names and not ip_address(name):
             abort(403, "Open the address that `earmark listen` printed.")
         if request.origin not in (None, request.host_url.rstrip("/"), self._origin):
             abort(403, "Requests from other sites are refused.")
 
-    def check_rate(self, session: Session | None) -> None:
+    def check_rate(self, session: Session | None, size: int = _BYTES_A_REQUEST) -> None:
         limit, client = (self._sessions, session.key) if session else (self._strangers, _network())
-        if not limit.allows(client):
-            abort(429, "The server is busy.")
-
-    def charge(self, session: Session, size: int) -> None:
-        if not self._sessions.allows(session.key, size / _BYTES_A_REQUEST):
-            abort(429, "The server is busy.")
+        if not limit.allows(client, size / _BYTES_A_REQUEST):
+            abort(429, self._settings.wording["busy"])
 
     def admit(self, asked: Enrolment) -> Session:
-        """An ID belongs to the browser that first gave it, and to whoever has its link."""
+        """An ID alone opens nobody's session and shuts nobody out: each browser may have its own start."""
         store, browser = self._store, hashlib.sha256(asked.browser.encode()).hexdigest()
-        has_link = hmac.compare_digest(asked.key, store.link_key(asked.listener))
-        session = store.session(key=asked.listener.casefold())
-        if session is None:
-            self._check_newcomer(asked, has_link)
-            session = store.enrol(asked.listener, browser, self._is_local(), asked.consents)
-        if session.browser == browser:
-            return session
-        if not (has_link or self._trusts_ids or (session.is_local and self._is_local())):
-            abort(
-                403,
-                "This ID was started in another browser. Carry on there, open your own link, "
-                "or ask the experimenter for that link.",
-            )
-        store.move(session, browser)
+        is_invited = hmac.compare_digest(asked.key, store.link_key(asked.listener))
+        starts = store.starts(asked.listener)
+        claims = [
+            *(each for each in starts if hmac.compare_digest(asked.key, each.token)),
+            *(each for each in starts if is_invited and each.is_owner),
+            *(each for each in starts if each.browser == browser),
+            *(each for each in starts if self._trusts_ids or (each.is_local and self._is_local())),
+            *(starts if is_invited and asked.wish == "resume" and len(starts) == 1 else []),
+        ]
+        session = claims[0] if claims else self._begin(asked, browser, starts, is_invited)
+        if session.browser != browser:
+            store.move(session, browser)
+        if is_invited:
+            store.confirm(session.listener, session.start)
         return session
 
-    def _check_newcomer(self, asked: Enrolment, has_link: bool) -> None:
-        if self._settings.invited_only and not has_link:
-            abort(403, "This experiment is by invitation. Open the link that you were sent.")
-        if not has_link and self._store.size() >= self._settings.most_listeners:
-            abort(403, "This experiment has all the listeners that it can take.")
-        if self._settings.consent and not asked.consents:
-            abort(NEEDS_CONSENT, self._settings.consent)
+    def _begin(self, asked: Enrolment, browser: str, starts: list[Session], is_invited: bool) -> Session:
+        settings, store = self._settings, self._store
+        if not is_invited and (settings.invited_only or any(each.is_owner for each in starts)):
+            abort(403, settings.wording["needs_link"])
+        if starts and asked.wish != "afresh":
+            abort(403 if asked.wish else STARTED_ELSEWHERE, settings.wording["cannot_resume"])
+        if not is_invited and store.size(again=bool(starts)) >= settings.most_listeners:
+            abort(403, settings.wording["full"])
+        if settings.consent and not asked.consents:
+            abort(NEEDS_CONSENT, settings.consent)
         if not self._newcomers.allows(_network()):
-            abort(429, "Many listeners have just started from your network.")
+            abort(429, settings.wording["busy"])
+        session = store.enrol(asked.listener, browser, self._is_local(), asked.consents, len(starts) + 1)
+        return session if session.browser == browser else self.admit(asked)  # another was a moment earlier
 
     def _is_local(self) -> bool:
         """Whether someone sits at this computer. A proxy's requests come from it too, but name another."""
         names = (request.remote_addr or "", urlsplit(request.host_url).hostname or "")
-        own = (name == "localhost" or getattr(_address(name), "is_loopback", False) for name in names)
+        own = (name == "localhost" or getattr(ip_address(name), "is_loopback", False) for name in names)
         return all(own) and not self._settings.address
 
 
-def own_link(store: AnswerStore, id_parameter: str, listener: str) -> str:
+def own_link(id_parameter: str, listener: str, key: str) -> str:
     """What follows the experiment's address. A browser sends no server, or its log, what is after the #."""
-    query = urlencode({id_parameter: listener_id(listener)})
-    return f"?{query}#{store.link_key(listener)}"
+    return f"?{urlencode({id_parameter: listener_id(listener)})}#{key}"
 
 
 def _network() -> str:
     return network_of(request.remote_addr or "")
-
-
-def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(name)
-    except ValueError:
-        return None

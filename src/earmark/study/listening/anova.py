@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
+from scipy import stats
 
 from earmark.study.listening.factors import effect_name
 from earmark.study.listening.panel import Panel
@@ -22,20 +23,28 @@ class Anova(NamedTuple):
 
 def anova(panel: Panel, alpha: float) -> Anova:
     """Test every effect on the listeners' d′, with Benjamini and Hochberg's correction over them all."""
-    rows, untestable = [], []
+    rows, untestable, epsilons = [], [], []
     for dprimes, effect in _effects(panel):
         name = effect_name(panel.experiment, effect.factors)
         if len(effect.contrasts):
-            test = f_test(effect.contrasts @ dprimes.to_numpy())
+            test = f_test(scores := effect.contrasts @ dprimes.to_numpy())
+            epsilons.append(1 if panel.experiment.composer else _epsilon(scores))  # the paper has none
             rows.append({"effect": name, **test, "confounded": effect.confounded})
         else:
             untestable.append(name)
     table = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
     # An effect with no variance at all, as when everyone is always right, has no F and is not significant.
-    adjusted = false_discovery_control(table["p"].fillna(1))
+    corrected = stats.f.sf(table["F"], table["df_effect"] * epsilons, table["df_error"] * epsilons)
+    adjusted = stats.false_discovery_control(np.nan_to_num(corrected, nan=1))
     sizes = eta_squared(table["F"], table["df_effect"], table["df_error"])
     table = table.assign(p_adjusted=adjusted, significant=adjusted <= alpha, partial_eta_squared=sizes)
     return Anova(table, " ".join(_remarks(panel, table, untestable)))
+
+
+def _epsilon(scores: np.ndarray) -> float:
+    """Greenhouse and Geisser's, for contrasts of shape (degrees of freedom, listeners)."""
+    squares = np.linalg.svdvals(scores - scores.mean(axis=1, keepdims=True)) ** 2
+    return float(squares.sum() ** 2 / (len(scores) * (squares @ squares))) if squares.any() else 1
 
 
 def _effects(panel: Panel) -> Iterator[tuple[pd.DataFrame, Effect]]:

@@ -11,11 +11,11 @@ from earmark._support.tables import NoHeaderError, header_key, read_table
 from earmark._support.tables.cells import parse_numbers, parse_seconds
 from earmark.errors import EarmarkError, Say, naming
 from earmark.study.experiments.trial_table import factor_name
-from earmark.study.listening.catalogue import PRACTICE, Catalogue, Trial, experiment_named
+from earmark.study.listening.catalogue import PRACTICE, Catalogue, experiment_named
 from earmark.study.listening.listener_ids import LONGEST_ID, listener_id
 from earmark.study.listening.matching import matched, shared_columns
 from earmark.study.listening.program_logs import is_log, logged_responses, read_json, sound_columns
-from earmark.study.listening.responses import is_response
+from earmark.study.listening.responses import is_response, right_responses
 from earmark.study.listening.values import MEASURES, PRESS, RESPONSE, measure_named, with_values
 
 COLUMNS = [
@@ -167,9 +167,11 @@ def _of_log(path: Path, cells: pd.DataFrame, catalogue: Catalogue, say: Say) -> 
     }
     if RESPONSE not in rows and wanted & set(map(measure_named, rows)):
         return rows
-    trials = pd.Series([*map(Trial, rows["experiment"], rows["trial"])], rows.index, object)
-    right = trials.map(catalogue.right_response).dropna()
-    return rows.assign(response=logged_responses(cells, trials.reindex(cells.index), right))
+    right: dict[str, str] = {}
+    for name in set(rows["experiment"]) - {PRACTICE.experiment}:
+        right |= right_responses(catalogue.experiment(name), catalogue.table(name))
+    keys = rows["trial"].map(right).dropna()
+    return rows.assign(response=logged_responses(cells, rows["trial"].reindex(cells.index), keys))
 
 
 def _identified(cells: pd.DataFrame, catalogue: Catalogue, *, in_log: bool = False) -> pd.DataFrame:

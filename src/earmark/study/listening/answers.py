@@ -17,7 +17,7 @@ from earmark.study.experiments.registry import Experiment
 from earmark.study.listening.answer_files import COLUMNS, NoAnswersError, measured, read_answer_file
 from earmark.study.listening.catalogue import Catalogue
 from earmark.study.listening.played import MANIFEST, Played, copies_in
-from earmark.study.listening.sessions import FAILED_CATCH
+from earmark.study.listening.sessions import FAILED_CATCH, UNCONFIRMED
 from earmark.study.listening.store import stored_answers, stored_listeners
 from earmark.study.listening.values import RESPONSE
 
@@ -124,8 +124,9 @@ def _parts(path: Path, catalogue: Catalogue, say: Say) -> Iterator[pd.DataFrame]
     if not copies and not files:
         raise EarmarkError(f"{path}: this folder holds no answers")
     for played in copies:
-        for listener in stored_listeners(played).query(f"status == {FAILED_CATCH!r}")["listener"]:
-            say(f"Listener {listener!r} is left out of {played.experiment.name}: {FAILED_CATCH}.")
+        for row in stored_listeners(played).query(f"status in {[FAILED_CATCH, UNCONFIRMED]}").itertuples():
+            hint = f" in start {row.start}; see `earmark listen --owner`" * (row.status == UNCONFIRMED)
+            say(f"Listener {row.listener!r} is left out of {played.experiment.name}: {row.status}{hint}.")
         if len(stored := stored_answers(played)):
             (stored,) = measured(stored, catalogue, played.folder)
             yield stored.set_axis([str(played.folder)] * len(stored))

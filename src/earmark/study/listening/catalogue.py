@@ -1,22 +1,22 @@
 """The experiments and trials that a file of answers can name."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.clip_files import trial_of
 from earmark.study.experiments.registry import BUILTIN, Experiment, configured_experiment
-from earmark.study.experiments.trial_table import read_trial_table
-from earmark.study.listening.matching import file_path
+from earmark.study.experiments.trial_table import read_trial_table, trial_windows
+from earmark.study.listening.matching import file_path, finder
 from earmark.study.listening.played import TRAINING, Played, fingerprint
-from earmark.study.listening.responses import right_responses
+from earmark.study.listening.store import stored_procedure
 
 
 class Trial(NamedTuple):
@@ -41,7 +41,6 @@ class Catalogue:
         self._config = config
         self._copies, self._say = copies, say
         self._known: dict[str, tuple[Experiment, pd.DataFrame, Played | None]] = {}
-        self._right: dict[str, dict[str, str]] = {}
 
     def experiment(self, name: str) -> Experiment:
         return self._entry(name)[0]
@@ -55,16 +54,6 @@ class Catalogue:
     def measure(self, name: str) -> str | None:
         """The column that the config says holds an experiment's answers."""
         return self._config.agreement[name].measure if name in self._config.agreement else None
-
-    def right_response(self, trial: Trial) -> str | None:
-        """None for a practice trial, and for one that its experiment does not have."""
-        if trial == PRACTICE or not self.experiment(trial.experiment).keyed:
-            return None
-        name = trial.experiment
-        if name not in self._right:
-            right = right_responses(self.experiment(name), self.table(name))
-            self._right[name] = dict(zip(self.table(name)["trial"], right, strict=True))
-        return self._right[name].get(trial.name)
 
     def trial(self, text: str) -> Trial | None:
         """The trial that `text` names: as exported, by its exported sound, or by a user's own file.
@@ -83,11 +72,10 @@ class Catalogue:
             return numbered
         # A user's own files may be numbered like an export's, and in another order.
         exported = {numbered} if numbered and path.parent.name == "audio" else set()
-        found = exported | self._files.get(str(path), set()) or self._files.get(f"*/{path.name}", set())
-        if not found:
-            return numbered
-        one, *others = found
-        return None if others or (not exported and self.experiment(one.experiment).clips > 1) else one
+        by_path, by_name = self._find(text)
+        one, *others = exported | by_path or by_name or [numbered]
+        is_part = one and one in by_name and not exported and self.experiment(one.experiment).clips > 1
+        return None if others or is_part else one
 
     def _entry(self, name: str) -> tuple[Experiment, pd.DataFrame, Played | None]:
         if name not in self._known:
@@ -101,29 +89,30 @@ class Catalogue:
         return self._known[name]
 
     def _has_same_sounds(self, copy: Played) -> bool:
-        if copy.experiment.name not in self._config.experiments:
-            return False
-        try:
-            now = configured_experiment(copy.experiment.name, self._config)
-            if copy.design == now.design(self._config) or copy.fingerprint == fingerprint(
-                now.trials(self._config)
-            ):
-                return True
-        except (EarmarkError, OSError):
-            return False
-        self._say(
-            f"The sounds of {now.table} have changed, so answers are set against those kept in {copy.folder}."
-        )
+        with suppress(EarmarkError, OSError):
+            if (name := copy.experiment.name) in self._config.experiments:
+                if is_as_configured(copy, self._config):
+                    return True
+                self._say(f"The sounds of {name} have changed, so those kept in {copy.folder} are used.")
         return False
 
     @cached_property
-    def _files(self) -> dict[str, set[Trial]]:
-        files = defaultdict(set)
-        for name in self.users:
-            for trial, file in self.table(name)[["trial", "file"]].itertuples(index=False):
-                for key in (str(file_path(file)), f"*/{file_path(file).name}"):
-                    files[key].add(Trial(name, trial))
-        return files
+    def _find(self) -> Callable[[str], tuple[set[Trial], set[Trial]]]:
+        tables = {name: self.table(name)[["file", "trial"]].to_numpy() for name in self.users}
+        return finder((file, Trial(name, trial)) for name in tables for file, trial in tables[name])
+
+
+def is_as_configured(copy: Played, config: Config) -> bool:
+    """Whether listeners would hear the same if the copy were made now."""
+    now = configured_experiment(copy.experiment.name, config)
+    if (is_same := copy.design == now.design(config)) or now.composer:
+        return is_same
+    # A table's digest follows all its columns, and is not the same in every release. So the sounds decide.
+    trials = now.trials(config)
+    return fingerprint(trials) == copy.fingerprint and (
+        np.allclose(trial_windows(trials.table), trial_windows(copy.table), equal_nan=True)
+        or stored_procedure(copy).task.timed  # it plays whole files
+    )
 
 
 def experiment_named(text: str, names: Collection[str]) -> str:

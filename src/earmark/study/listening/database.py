@@ -36,16 +36,22 @@ _MIGRATIONS = [
         "ALTER TABLE listeners ADD is_local INTEGER NOT NULL DEFAULT 1",
         "ALTER TABLE listeners ADD enrolled_at TEXT",
         "ALTER TABLE listeners ADD consented_at TEXT",
+        # Several browsers may each have started under one ID, which is here in folded case.
+        "ALTER TABLE listeners ADD id TEXT",
+        "UPDATE listeners SET id = key",
+        "CREATE INDEX ids ON listeners (id)",
+        "ALTER TABLE listeners ADD start INTEGER NOT NULL DEFAULT 1",
+        "ALTER TABLE listeners ADD is_owner INTEGER",
         "ALTER TABLE answers ADD is_right INTEGER",
     ],
 ]
 
 
 @contextmanager
-def connected(path: Path) -> Iterator[sqlite3.Connection]:
+def connected(path: Path, *, in_memory: bool = False) -> Iterator[sqlite3.Connection]:
     """The block is one transaction, which is on disk when it ends."""
     try:
-        with closing(sqlite3.connect(path, timeout=30)) as database, database:
+        with closing(sqlite3.connect(":memory:" if in_memory else path, timeout=30)) as database, database:
             database.execute("PRAGMA synchronous = EXTRA")
             yield database
     except sqlite3.Error as error:
@@ -55,15 +61,12 @@ def connected(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def snapshot(path: Path) -> Iterator[sqlite3.Connection]:
     """A copy that is migrated in memory, so that reading changes nothing and works on a read-only archive."""
-    with closing(sqlite3.connect(":memory:")) as copy:
+    with connected(path, in_memory=True) as copy:
         if path.exists():
             with connected(path) as database:
                 database.backup(copy)
-        try:
-            migrate(copy, path)
-            yield copy
-        except sqlite3.Error as error:
-            raise EarmarkError(f"{path}: {error}") from None
+        migrate(copy, path)
+        yield copy
 
 
 def migrate(database: sqlite3.Connection, path: Path) -> None:

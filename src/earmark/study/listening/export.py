@@ -1,10 +1,12 @@
-"""An experiment's sounds and conditions, for PsychoPy or jsPsych."""
+"""An experiment's sounds, conditions and task, for PsychoPy or jsPsych."""
 
 import json
 import re
+import shutil
 from collections.abc import Collection
 from keyword import iskeyword
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,44 +17,73 @@ from earmark.errors import EarmarkError
 from earmark.study.experiments.clip_files import clip_file
 from earmark.study.listening.answer_files import MEANINGFUL
 from earmark.study.listening.factors import descriptors
-from earmark.study.listening.played import Played, subtype
+from earmark.study.listening.playback import Playback
+from earmark.study.listening.played import subtype
+from earmark.study.listening.procedure import Procedure
 from earmark.study.listening.responses import right_responses
+
+_EXPORTED = {"task", "instructions", "question", "labels", "words", "points", "repeats"}
 
 
 def check_destination(folder: Path, answers: Path) -> None:
-    if folder.resolve().is_relative_to(answers.resolve()) or answers.resolve().is_relative_to(
-        folder.resolve()
-    ):
+    if folder.resolve().is_relative_to(kept := answers.resolve()) or kept.is_relative_to(folder.resolve()):
         raise EarmarkError(f"{folder}: keep the export apart from the answers folder, {answers}")
     if folder.exists() and (not folder.is_dir() or (any(folder.iterdir()) and not is_own(folder))):
         raise EarmarkError(f"{folder}: already exists; name a new or empty folder")
 
 
-def write_export(played: Played, folder: Path) -> None:
-    """Write audio/*.wav, conditions.csv and training.csv, and both tables as variables in conditions.js."""
-    check_destination(folder, played.folder)
+def write_export(procedure: Procedure, folder: Path, *, with_task: bool) -> None:
+    """Write the sounds, and the tables and task both as files and as variables in conditions.js."""
+    played, variables = procedure.played, {"task": _task(procedure)} if with_task else {}
+    training = played.training[:0] if procedure.settings.practice == 0 else played.training
     with output(folder.resolve()) as scratch:
         (scratch / "audio").mkdir(parents=True)
-        script = ""
-        for name, trials in {"conditions": played.table, "training": played.training}.items():
-            table = _with_sounds(played, trials, scratch)
+        if with_task:
+            (scratch / "task.json").write_text(_json(variables["task"]), "utf-8")
+            shutil.copyfile(Path(__file__).with_name("jspsych.html"), scratch / "index.html")
+        for name, trials in {"conditions": played.table, "training": training}.items():
+            table = _with_sounds(procedure, trials, scratch)
             write_csv(table, scratch / f"{name}.csv")
-            # A script, because a page that is opened from disk may not fetch JSON.
-            script += f"const {name} = {json.dumps(json.loads(table.to_json(orient='records')), indent=1)};\n"
-        (scratch / "conditions.js").write_text(script, encoding="utf-8")
+            variables[name] = json.loads(table.to_json(orient="records"))
+        # A script, because a page that is opened from disk may not fetch JSON.
+        script = "".join(f"const {name} = {_json(value)};\n" for name, value in sorted(variables.items()))
+        (scratch / "conditions.js").write_text(script, "utf-8")
 
 
-def _with_sounds(played: Played, trials: pd.DataFrame, folder: Path) -> pd.DataFrame:
+def _task(procedure: Procedure) -> dict[str, Any]:
+    """Another program loops over the table and asks one question. Anything more would be left out unseen."""
+    settings = procedure.settings
+    given = settings.model_dump(exclude_defaults=True, exclude=_EXPORTED)
+    lost = [f"`{key}`" for key, value in given.items() if value]
+    if procedure.task.timed or procedure.pairs_up:
+        lost.insert(0, f"the task {procedure.meaning}" + " on single sounds" * (not procedure.task.timed))
+    if lost:
+        raise EarmarkError(
+            f"an export cannot hold {', '.join(lost)}. Run this experiment with `earmark listen`, "
+            "or give --sounds-only and build the task yourself"
+        )
+    return procedure.task.form() | {"repeats": settings.repeats, "words": settings.wording}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, indent=1, ensure_ascii=False)
+
+
+def _with_sounds(procedure: Procedure, trials: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    played, playback = procedure.played, Playback(procedure)
     table = trials[["experiment", "trial"]].copy()
     for clip in played.clips:
         files = [f"audio/{clip_file(trial, clip, '.wav')}" for trial in table["trial"]]
         table["sound_file" if clip == 1 else f"sound_file_{clip}"] = files
         for trial, file in zip(table["trial"], files, strict=True):
-            sound = played.sound(trial, clip)
+            sound = playback.sound(trial, clip)
             write_audio(folder / file, sound, played.rate, subtype=subtype(sound))
-    if played.experiment.keyed:
-        table["correct_response"] = right_responses(played.experiment, trials)
+    if played.experiment.keyed and procedure.is_usual:
+        table["correct_response"] = table["trial"].map(right_responses(played.experiment, trials))
     table["stimuli"] = played.fingerprint
+    if "start_s" in trials and not procedure.task.timed:  # each sound is then only its trial's window
+        start, end = trials["start_s"].fillna(0), trials[["end_s", "duration_s"]].min(axis=1)
+        trials = trials.assign(duration_s=end - start, onset_s=trials["onset_s"] - start)
     for name, column in trials.filter(["duration_s", "onset_s", *descriptors(played.experiment)]).items():
         table[_variable(name, table.columns)] = column
     return table

@@ -32,7 +32,7 @@ def keep_extras(table: Path, role: str, task: Task, played: Played) -> list[Step
             key = task.key(row["answer"]) if row.get("answer") else None
             paths = [table.parent / Path(row[name].replace("\\", "/")).expanduser() for name in files]
             sounds = [(_keep(path, played.folder / FOLDER), 0) for path in paths]
-        steps.append(Step(role, sounds, key, row.get("feedback", "")))
+        steps.append(Step(role, sounds, key, "" if role == CATCH else row.get("feedback", "")))
     return steps
 
 

@@ -9,14 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from earmark._support.style import (
-    BLACK,
-    BLUE,
-    GREY,
-    RED,
-    WIDTH_IN,
-    new_figure,
-)
+from earmark._support.style import BLACK, BLUE, GREY, RED, WIDTH_IN, new_figure
 from earmark.study.experiments.registry import POOLED
 from earmark.study.listening.drawing import (
     RATE_LIMITS,

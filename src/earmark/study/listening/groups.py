@@ -44,15 +44,14 @@ class Group:
         return table[["experiment", *table.columns.drop("experiment")]]
 
 
-def roster(panel: Panel, settings: StatisticsSettings) -> pd.DataFrame:
+def roster(panel: Panel, settings: StatisticsSettings, share: float = 1) -> pd.DataFrame:
     """Return the panel's summary, with whether each listener is `included` and, if not, a `note` on why."""
     table = panel.summary()
-    incomplete = (table["answered"] / table["trials"] < settings.least_answered) | table[
-        "mean_condition_dprime"
-    ].isna()
+    is_short = table["answered"] / table["trials"] < settings.least_answered * share - 1e-9
+    incomplete = is_short | table["mean_condition_dprime"].isna()
     notes = [
-        f"Listener {row.listener!r} is left out of the d′ of {row.experiment}: "
-        f"answered only {row.answered} of {row.trials} trials."
-        for row in table.itertuples()
+        f"Listener {row.listener!r} is left out of the d′ of {row.experiment}: answered "
+        + (f"only {row.answered} of {row.trials} trials." if short else "no trial of some condition.")
+        for row, short in zip(table.itertuples(), is_short, strict=True)
     ]
     return table.assign(included=~incomplete, note=pd.Series(notes, table.index, str).where(incomplete))

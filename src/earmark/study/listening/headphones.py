@@ -5,28 +5,30 @@ ears that are fed separately hear a faint tone in it.
 """
 
 import secrets
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from earmark.study.listening.steps import HEADPHONES, Step
+from earmark.study.listening.wording import filled
 
-TRIALS = 6  # all must be right
-ATTEMPTS = 2
+EXAMPLES = 2  # come first, with feedback. A second attempt would instead let more loudspeakers pass
+TRIALS = EXAMPLES + 6  # the six must all be right
 RATE = 44_100
 _CENTRE_HZ, _HALF_WIDTH = 600, 0.06
 CHOICES = ("1", "2", "3")
-FORM = {
-    "kind": "choice",
-    "question": "Which noise had a faint tone in it?",
-    "options": [{"value": value, "label": f"Noise {value}", "key": value} for value in CHOICES],
-}
 
 
-def check_steps() -> list[Step]:
-    """The trials of every attempt."""
+def form(words: Mapping[str, str]) -> dict[str, Any]:
+    options = [{"value": each, "label": filled(words["noise"], number=each), "key": each} for each in CHOICES]
+    return {"kind": "which", "question": words["headphones_question"], "options": options}
+
+
+def check_steps(words: Mapping[str, str]) -> list[Step]:
     return [
-        Step(HEADPHONES, [(secrets.randbits(63), 0) for _ in CHOICES], [secrets.choice(CHOICES)])
-        for _ in range(TRIALS * ATTEMPTS)
+        Step(HEADPHONES, [(secrets.randbits(63), 0) for _ in CHOICES], [secrets.choice(CHOICES)], advice)
+        for advice in [words["headphones_advice"]] * EXAMPLES + [""] * (TRIALS - EXAMPLES)
     ]
 
 

@@ -10,13 +10,13 @@ import pandas as pd
 
 from earmark._support.files import scratch_folder
 from earmark._support.resources import PROJECT
-from earmark._support.tables import csv_text, write_csv
+from earmark._support.tables import write_csv
 from earmark.audio.encode import write_audio
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.clip_files import clip_file, first_clips
 from earmark.study.experiments.registry import BUILTIN, Experiment, Trials, configured_experiment
-from earmark.study.listening.catalogue import Catalogue, experiment_named
+from earmark.study.listening.catalogue import Catalogue, experiment_named, is_as_configured
 from earmark.study.listening.played import (
     ENCODINGS,
     FORMAT_VERSION,
@@ -24,6 +24,7 @@ from earmark.study.listening.played import (
     MANIFEST,
     TRAINING,
     Played,
+    copies_in,
     fingerprint,
     subtype,
 )
@@ -32,9 +33,9 @@ from earmark.study.listening.settings import PracticeSettings
 
 def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
     """Return the copy of the experiment that `text` names. Once it is made, it needs no other file."""
-    kept = [manifest.parent.name for manifest in sorted(answers.glob(f"[!.]*/{MANIFEST}"))]
+    kept = {each.folder.name: each for each in copies_in(answers) if each.folder != answers}
     try:
-        name = experiment_named(text, dict.fromkeys([*Catalogue({}, config).names, *kept]))
+        name = experiment_named(text, Catalogue(kept, config).names)
     except EarmarkError as error:
         path = json.dumps(text if Path(text).exists() else "sounds", ensure_ascii=False)
         raise EarmarkError(
@@ -42,14 +43,13 @@ def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
             f"and give `mine --config mine.yaml` instead:\n\nexperiments: {{mine: {path}}}\n"
             "builtin_experiments: false\nlistening.tasks.mine.task: yes_no  # or rating, which, press, attend"
         ) from None
-    if is_new := not (answers / name).exists():
+    if name not in kept:
         experiment = configured_experiment(name, config)
         say(f"Making the stimuli in {answers / name} ...")
-    else:
-        experiment = replace(Played.load(answers / name).experiment, name=name)
-    played = kept_copy(answers, experiment, config)
+        return kept_copy(answers, experiment, config)
+    played = kept_copy(answers, replace(kept[name].experiment, name=name), config)
     try:
-        if not is_new and not _is_as_configured(played, config):
+        if name in (*BUILTIN, *config.experiments) and not is_as_configured(played, config):
             say(
                 f"The config's stimuli differ from those kept in {played.folder}. Using the kept ones, "
                 "so that all listeners hear the same; for the new ones, name another folder with --answers."
@@ -57,20 +57,6 @@ def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
     except (EarmarkError, OSError) as error:
         say(f"Using the stimuli kept in {played.folder}. Their originals cannot be read: {error}")
     return played
-
-
-def _is_as_configured(played: Played, config: Config) -> bool:
-    name = played.experiment.name
-    if name not in BUILTIN and name not in config.experiments:
-        return True
-    experiment = configured_experiment(name, config)
-    if played.design == experiment.design(config):
-        return True
-    if experiment.composer:
-        return False
-    # A table's digest is not the same in every release, so the trials themselves decide.
-    trials, kept = experiment.trials(config), (played.folder / "trials.csv").read_text(encoding="utf-8")
-    return csv_text(trials.table) == kept and fingerprint(trials) == played.fingerprint
 
 
 def kept_copy(answers: Path, experiment: Experiment, config: Config) -> Played:

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
+from typing import TypeVar
 from urllib.parse import unquote
 
 import pandas as pd
@@ -15,6 +16,7 @@ from earmark.study.experiments.trial_table import ALIASES, FILES, factor_name
 
 _ADDED = ["trial", "experiment", "event_clip", "condition", "duration_s"]  # by Earmark, to a user's columns
 _TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+T = TypeVar("T")
 
 
 def shared_columns(headers: Iterable[str], table: pd.DataFrame) -> dict[str, str]:
@@ -52,17 +54,20 @@ def file_path(text: str) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/").casefold())
 
 
-def _as_in_table(cells: pd.Series, files: pd.Series) -> pd.Series:
-    """Name each file as the table does, given its path, its name, or its name without the suffix."""
+def finder(files: Iterable[tuple[str, T]]) -> Callable[[str], tuple[set[T], set[T]]]:
+    """Return what finds the things that go with a file, by its whole path, and by its name or stem."""
     known = defaultdict(set)
-    for file in files.unique():
+    for file, thing in files:
         path = file_path(file)
         for key in (str(path), f"*/{path.name}", f"*/{path.stem}"):
-            known[key].add(file)
-    names = {}
+            known[key].add(thing)
+    return lambda text: (known[str(file_path(text))], known[f"*/{file_path(text).name}"])
+
+
+def _as_in_table(cells: pd.Series, files: pd.Series) -> pd.Series:
+    find, names = finder((file, file) for file in files.unique()), {}
     for where, cell in cells.drop_duplicates().items():
-        path = file_path(cell)
-        names[cell], *others = sorted(known[str(path)] or known[f"*/{path.name}"] or [cell])
+        names[cell], *others = sorted(next(filter(None, find(cell)), [cell]))
         if others:
             raise EarmarkError(
                 f"{where}: {cell!r} could be {names[cell]} or {others[0]}; give its whole path"

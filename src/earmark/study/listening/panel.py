@@ -27,18 +27,14 @@ class Panel:
 
     experiment: Experiment
     trials: pd.DataFrame
-    errors: (
-        pd.DataFrame
-    )  # the share of answers that were a miss, a false alarm or the wrong clip; NaN if none
+    errors: pd.DataFrame  # the share of answers that were not the right one; NaN if there were none
     order: pd.DataFrame  # rises in the order of playing; NaN if unknown
 
     @classmethod
     def of(cls, experiment: Experiment, trials: pd.DataFrame, answers: pd.DataFrame) -> "Panel":
         """A listener's repeats of a trial are averaged."""
         answers = answers[answers["experiment"] == experiment.name].reset_index(drop=True)
-        right = answers["trial"].map(
-            dict(zip(trials["trial"], right_responses(experiment, trials), strict=True))
-        )
+        right = answers["trial"].map(right_responses(experiment, trials))
         wrong = (answers["response"] != right).astype(float).where(answers["response"] != "")
         errors, order = (
             values.groupby([answers["trial"], answers["listener"]])

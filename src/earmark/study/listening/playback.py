@@ -48,12 +48,12 @@ class Playback:
 
     def _samples(self, step: Step, clip: int) -> np.ndarray:
         if self.clips(step) == len(step.sounds):
-            return self._sound(*step.sounds[clip - 1])
-        ears = [_floats(self._sound(*sound)).mean(axis=1) for sound in step.sounds]
+            return self.sound(*step.sounds[clip - 1])
+        ears = [_floats(self.sound(*sound)).mean(axis=1) for sound in step.sounds]
         length = min(map(len, ears))  # a scene that played on alone would hold attention by default
         return _ramped(np.column_stack([ear[:length] for ear in ears]), self._played.rate)
 
-    def _sound(self, name: str, clip: int) -> np.ndarray:
+    def sound(self, name: str, clip: int) -> np.ndarray:
         played = self._played
         if not clip:  # in the experiment's own encoding, so that a catch trial is not known by it
             samples, rate = read_audio(played.folder / extras.FOLDER / name)

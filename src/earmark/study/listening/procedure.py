@@ -9,14 +9,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from earmark.errors import EarmarkError
 from earmark.study.listening.feedback import feedback
 from earmark.study.listening.headphones import check_steps
 from earmark.study.listening.played import Played
-from earmark.study.listening.responses import right_responses
+from earmark.study.listening.responses import choices
 from earmark.study.listening.steps import HEADPHONES, PRACTICE, TRIAL, Entry, Step
 from earmark.study.listening.task_settings import TaskSettings
-from earmark.study.listening.tasks import Row, Task, task_name, task_of
+from earmark.study.listening.tasks import Attend, Row, Task, task_of
 
 MOST_STEPS = 200_000
 _random = random.SystemRandom()
@@ -45,13 +47,18 @@ class Procedure:
     @property
     def meaning(self) -> str:
         """Answers can be pooled only while this stays the same."""
-        name = task_name(self.settings, self.played.experiment)
+        name = str(self.task.settings.task)
         return f"{name} with {len(self.task.values)} points" if name == "rating" else name
 
+    @property
+    def is_usual(self) -> bool:
+        """Whether this is the task that the trials' right answers, and feedback on them, are for."""
+        return self.meaning == Procedure(self.played).meaning
+
     def check(self) -> None:
-        if self._pairs_up and len(self._rows) < 2:
+        if self.pairs_up and len(self._rows) < 2:
             raise EarmarkError("task: this one needs at least two sounds")
-        each = self.settings.partners // 2 if self._pairs_up else 1
+        each = self.settings.partners // 2 if self.pairs_up else 1
         if (steps := self._dealt * each * self.settings.repeats) > MOST_STEPS:
             raise EarmarkError(f"a listener would get {steps} trials, but the limit is {MOST_STEPS}")
 
@@ -66,7 +73,10 @@ class Procedure:
         if self._dealt < len(trials):
             steps = (step for step in map(self.step, covered) if step.role == TRIAL)
             counts = Counter(trial for step in steps for trial, _ in step.sounds)
-            trials = sorted(trials, key=counts.__getitem__)[: self._dealt]
+            # Among those covered alike, each condition gets its part, since d′ needs some of every one.
+            conditions = self.played.table.set_index("trial")["condition"][trials]
+            parts = conditions.groupby(conditions).transform(lambda each: np.arange(len(each)) / len(each))
+            trials = sorted(trials, key=lambda trial: (counts[trial], parts[trial]))[: self._dealt]
         main: list[Entry] = []
         block = self._entries(trials)
         for _ in range(self.settings.repeats):
@@ -76,7 +86,7 @@ class Procedure:
         count, part = len(self.catch), len(main) / max(len(self.catch), 1)
         for at, entry in reversed(list(enumerate(_random.sample(self.catch, count)))):
             main.insert(math.ceil(part * (at + _random.random())), entry)
-        checks = check_steps() if self.settings.checks_headphones else []
+        checks = check_steps(self.settings.wording) if self.settings.checks_headphones else []
         return [*(step.entry() for step in checks), *self._practice(), *main]
 
     def is_right(self, step: Step, response: Any) -> bool | None:
@@ -87,31 +97,28 @@ class Procedure:
     def rows(self, step: Step, response: Any) -> Iterator[Row]:
         """The answer to one of the experiment's own trials, for each row of its table that this is about."""
         (first, clip), (second, _) = step.sounds[0], step.sounds[-1]
+        sides = ("left", "right") if self._is_dichotic else ("first", "second")
         if first == second:
             is_swapped = clip == 2
             rows = self.task.rows_for(1, response) if is_swapped else self.task.rows(response)
-            side = {"side": self._sides[is_swapped]} if self._is_dichotic else {}
+            side = {"side": sides[is_swapped]} if self._is_dichotic else {}
             yield from ({"trial": trial} | row | side for trial in self._rows[first] for row in rows)
             return
         for at, (own, other) in enumerate([(first, second), (second, first)]):
-            facts, rows = {"side": self._sides[at], "against": other}, self.task.rows_for(at, response)
+            facts, rows = {"side": sides[at], "against": other}, self.task.rows_for(at, response)
             yield from ({"trial": trial} | row | facts for trial in self._rows[own] for row in rows)
 
     @property
     def _is_dichotic(self) -> bool:
-        return self.task.timed and self.task.sounds == 2
+        return isinstance(self.task, Attend)
 
     @property
-    def _sides(self) -> tuple[str, str]:
-        return ("left", "right") if self._is_dichotic else ("first", "second")
-
-    @property
-    def _pairs_up(self) -> bool:
+    def pairs_up(self) -> bool:
         return self.task.sounds > len(self.played.clips)
 
     @property
     def _dealt(self) -> int:
-        return max(math.ceil(round(self.settings.share * len(self._rows), 6)), 1 + self._pairs_up)
+        return max(math.ceil(round(self.settings.share * len(self._rows), 6)), 1 + self.pairs_up)
 
     @cached_property
     def _rows(self) -> dict[str, list[str]]:
@@ -123,7 +130,7 @@ class Procedure:
         return {trials[0]: list(trials) for trials in groups}
 
     def _entries(self, trials: list[str], role: str = TRIAL) -> list[Entry]:
-        if self._pairs_up:
+        if self.pairs_up:
             # In a ring, each meets its nearest neighbours: from the left those after it, and from the right
             # those before. A short ring meets the same ones again from the other side.
             ring = _random.sample(trials, len(trials))
@@ -143,23 +150,16 @@ class Procedure:
         if wanted is None:
             wanted = len(training)
         assert isinstance(wanted, int)
-        if training and self.meaning == Procedure(self.played).meaning:  # the feedback is for that task
+        if training and self.is_usual:
             return list(training[:wanted])
         entries = self._entries(training or list(self._rows), PRACTICE) if wanted else []
         return _random.sample(entries, min(wanted, len(entries)))
 
     @cached_property
     def _training(self) -> dict[str, Step]:
-        played = self.played
-        if played.training.empty:
-            return {}
-        keys = right_responses(played.experiment, played.training)
-        return {
-            row["trial"]: Step(
-                PRACTICE,
-                [(row["trial"], clip) for clip in played.clips],
-                [key],
-                feedback(row, len(played.clips)),
-            )
-            for row, key in zip(played.training.to_dict("records"), keys, strict=True)
-        }
+        played, words, steps = self.played, self.settings.wording, {}
+        for row in played.training.to_dict("records"):
+            sounds = [(row["trial"], clip) for clip in played.clips]
+            key = [choices(played.experiment)[row["event_clip"]]]
+            steps[row["trial"]] = Step(PRACTICE, sounds, key, feedback(row, len(sounds), words))
+        return steps

@@ -25,8 +25,10 @@ def choices(experiment: Experiment) -> tuple[str, ...]:
     return ("no", "yes") if experiment.clips == 1 else ("equal", "clip1", "clip2")
 
 
-def right_responses(experiment: Experiment, trials: pd.DataFrame) -> list[str]:
-    return [choices(experiment)[clip] for clip in trials["event_clip"]]
+def right_responses(experiment: Experiment, trials: pd.DataFrame) -> dict[str, str]:
+    """By trial, if the experiment has any."""
+    clips = trials.set_index("trial")["event_clip"].items() if experiment.keyed else []
+    return {str(trial): choices(experiment)[clip] for trial, clip in clips}
 
 
 def is_response(text: str, choices: tuple[str, ...] = RESPONSES) -> bool:

@@ -1,12 +1,12 @@
 """The experiment as a web application. The page learns only a trial's place in the listener's own order."""
 
 import mimetypes
+from collections import Counter
 from collections.abc import Callable
-from itertools import takewhile
 from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
-from flask import Flask, Response, abort, g, request
+from flask import Flask, Response, abort, g, render_template, request
 from pydantic import BaseModel, Field, ValidationError
 from werkzeug.exceptions import HTTPException
 
@@ -17,7 +17,7 @@ from earmark.study.listening.playback import Playback
 from earmark.study.listening.procedure import Procedure
 from earmark.study.listening.sessions import Session
 from earmark.study.listening.settings import SessionSettings
-from earmark.study.listening.steps import HEADPHONES, PRACTICE, TRIAL, Step
+from earmark.study.listening.steps import CATCH, HEADPHONES, PRACTICE, TRIAL, Step
 from earmark.study.listening.store import AnswerStore
 
 MAX_REQUEST_BYTES = 100_000  # a trial with the most marks fits
@@ -58,10 +58,10 @@ def application(
     trusts_ids: bool = False,
     on_finish: Callable[[], None] = lambda: None,
 ) -> Flask:
-    app = Flask(__name__, static_folder="page", static_url_path="/page")
+    app = Flask(__name__, static_folder="page", template_folder="page")
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers refuse to run
     app.config["MAX_CONTENT_LENGTH"] = MAX_REQUEST_BYTES
-    procedure = store.procedure
+    procedure, words = store.procedure, store.procedure.settings.wording
     access, playback = Access(store, host, trusts_ids), Playback(procedure)
 
     def state(session: Session) -> dict[str, Any]:
@@ -69,7 +69,7 @@ def application(
         return {
             "listener": session.listener,
             "token": session.token,
-            "link": own_link(store, procedure.settings.id_parameter, session.listener),
+            "link": own_link(procedure.settings.id_parameter, session.listener, session.token),
             "step": session.step,
             "stages": _stages(procedure, session),
             "clips": [playback.clips(step) for step in coming],
@@ -79,7 +79,7 @@ def application(
         }
 
     def wav(content: bytes) -> Response:
-        access.charge(g.session, len(content))
+        access.check_rate(g.session, len(content))
         return Response(content, mimetype="audio/wav")
 
     def reached(at: int) -> Step:
@@ -94,7 +94,7 @@ def application(
         g.session = store.session(token=token) if token else None
         access.check_rate(g.session)
         if token and not g.session:
-            abort(404, "The server does not know this session: it may have been started from another folder.")
+            abort(404, words["unknown_session"])
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -108,15 +108,12 @@ def application(
     @app.errorhandler(EarmarkError)
     def storage_failed(error: EarmarkError) -> tuple[dict[str, str], int]:
         app.logger.error("%s", error)
-        return {"error": "The experiment's files cannot be read or written."}, 503
+        return {"error": words["storage_failed"]}, 503
 
     @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
-
-    @app.get("/experiment")
-    def experiment() -> dict[str, Any]:
-        return {"id_parameter": procedure.settings.id_parameter, "online": bool(procedure.settings.address)}
+    def page() -> str:
+        facts = {"id_parameter": procedure.settings.id_parameter, "online": bool(procedure.settings.address)}
+        return render_template("index.html", experiment=facts, words=words)
 
     @app.post("/sessions")
     def enrol() -> dict[str, Any]:
@@ -128,7 +125,7 @@ def application(
 
     @app.get("/sessions/<token>/forms")
     def forms() -> dict[str, Any]:
-        return {"task": procedure.task.form(), HEADPHONES: headphones.FORM | {"trials": headphones.TRIALS}}
+        return {"task": procedure.task.form(), HEADPHONES: headphones.form(words)}
 
     @app.get("/sessions/<token>/level")
     def level() -> Response:
@@ -173,7 +170,7 @@ def application(
         session = store.session(token=g.session.token) or g.session
         if session.is_over and not g.session.is_over:
             on_finish()
-        has_feedback = step.role == PRACTICE and (step.key is not None or step.feedback)
+        has_feedback = step.feedback or (step.role == PRACTICE and step.key is not None)
         told = {"correct": procedure.is_right(step, given.response), "text": step.feedback}
         return state(session) | {"feedback": told if has_feedback else None}
 
@@ -182,10 +179,8 @@ def application(
 
 def _stages(procedure: Procedure, session: Session) -> list[tuple[str, int]]:
     """The parts of a session in order, with their lengths. A catch trial passes for any other."""
-    roles = (procedure.step(entry).role for entry in session.sequence)
-    before = list(takewhile(lambda role: role in (HEADPHONES, PRACTICE), roles))
-    counts = [(role, before.count(role)) for role in (HEADPHONES, PRACTICE)]
-    return [*counts, (TRIAL, len(session.sequence) - len(before))]
+    roles = Counter(procedure.step(entry).role for entry in session.sequence)
+    return [(role, roles[role] + roles[CATCH] * (role == TRIAL)) for role in (HEADPHONES, PRACTICE, TRIAL)]
 
 
 def _ending(procedure: Procedure, session: Session) -> dict[str, Any]:

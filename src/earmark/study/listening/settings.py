@@ -1,20 +1,16 @@
 """Schema of the `listening` section."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from earmark.settings import Settings
+from earmark.settings import LISTED, Settings
 from earmark.study.listening.task_settings import TaskSettings
 
 Group = Annotated[int, Field(ge=2, le=10_000)]
 Dprime = Annotated[float, Field(gt=0, le=10)]
 Noise = Annotated[float, Field(ge=0.001, le=1000)]
-
-
-def _listed(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str | Path) else value
 
 
 class PracticeSettings(Settings):
@@ -48,7 +44,7 @@ class SimulationSettings(Settings):
 
 
 class ListeningSettings(Settings):
-    answers: Annotated[tuple[Path, ...], BeforeValidator(_listed)]
+    answers: Annotated[tuple[Path, ...], LISTED]
     folder: Path
     tasks: dict[str, TaskSettings]
     training: PracticeSettings

@@ -52,22 +52,22 @@ class AnswerStore:
         self.procedure = procedure
 
     def enrol(
-        self, listener: str, browser: str = "", is_local: bool = True, consents: bool = False
+        self, listener: str, browser: str = "", is_local: bool = True, consents: bool = False, start: int = 1
     ) -> Session:
-        """Return the listener's session, starting one if the ID is new."""
+        """Return the session of that `start` under an ID, beginning it if it is new."""
         name = listener_id(listener)
+        key = name.casefold() if start == 1 else f"{name.casefold()}\n{start}"  # no ID has a line break
         with connected(self._path) as database:
             database.execute("BEGIN IMMEDIATE")  # two who start at once must not get the same share
             if _procedure(database, self.procedure.played).meaning != self.procedure.meaning:
                 raise EarmarkError(f"{self._path}: another `listen` has changed the task; stop this one")
-            for session in read_sessions(database, key=name.casefold()):
-                return session
             sequence, now = json.dumps(self.procedure.deal(self._covered(database))), _now()
-            row = (name.casefold(), name, secrets.token_hex(16), sequence, browser, is_local, now)
+            row = (key, name, secrets.token_hex(16), sequence, browser, is_local, now)
             database.execute(
-                "INSERT INTO listeners VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, now if consents else None)
+                "INSERT OR IGNORE INTO listeners VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+                (*row, now if consents else None, name.casefold(), start),
             )
-            return next(read_sessions(database, key=name.casefold()))
+            return next(read_sessions(database, key=key))
 
     def _covered(self, database: sqlite3.Connection) -> Iterator[Entry]:
         """The steps whose answers count, or are still expected."""
@@ -77,22 +77,37 @@ class AnswerStore:
                 yield from session.sequence[: None if session.active_at > recently else session.step]
 
     def session(self, **equal: str) -> Session | None:
-        """The one with this `token`, or this `key`, which is an ID in folded case."""
+        """The one with this `token` or `key`."""
         with connected(self._path) as database:
             return next(read_sessions(database, **equal), None)
 
-    def size(self) -> int:
-        """How many IDs have been enrolled."""
+    def starts(self, listener: str) -> list[Session]:
         with connected(self._path) as database:
-            return int(database.execute("SELECT count(*) FROM listeners").fetchone()[0])
+            return list(read_sessions(database, id=listener_id(listener).casefold()))
+
+    def size(self, again: bool = False) -> int:
+        """How many IDs have started, or else how often one has started `again`."""
+        query = "SELECT count(*) FROM listeners WHERE (start > 1) = ?"
+        with connected(self._path) as database:
+            return int(database.execute(query, (again,)).fetchone()[0])
 
     def link_key(self, listener: str) -> str:
-        """The secret in a listener's own link. Only this store can work it out from their ID."""
+        """The secret in the experimenter's link for an ID. Only this store can work it out."""
         return hmac.digest(self._secret, listener_id(listener).casefold().encode(), "sha256").hex()[:32]
 
     def move(self, session: Session, browser: str) -> None:
+        """The browser gives up any other start that it has under the ID."""
+        move = "UPDATE listeners SET browser = iif(key = :key, :to, replace(browser, :to, '')) WHERE id = :id"
         with connected(self._path) as database:
-            database.execute("UPDATE listeners SET browser = ? WHERE key = ?", (browser, session.key))
+            database.execute(move, {"key": session.key, "to": browser, "id": session.listener.casefold()})
+
+    def confirm(self, listener: str, start: int) -> None:
+        """Make one start under an ID its owner's, and no other. Start 0 is none of them."""
+        if not (starts := self.starts(listener)) or not 0 <= start <= len(starts):
+            raise EarmarkError(f"{listener!r} has no start {start}; --status lists them")
+        with connected(self._path) as database:
+            confirm = "UPDATE listeners SET is_owner = (start = ?) WHERE id = ?"
+            database.execute(confirm, (start, listener_id(listener).casefold()))
 
     def set_level(self, session: Session, level_db: float) -> None:
         with connected(self._path) as database:
@@ -123,7 +138,7 @@ class AnswerStore:
 
 
 def stored_answers(played: Played) -> pd.DataFrame:
-    """Return the answers to the experiment's own trials, but for those of anyone who failed the catch trials.
+    """Return the answers to the experiment's own trials, but for those of sessions that do not count.
 
     The task gives the columns of the answer itself, and one answer may have several rows. `order` is its
     place among its listener's, from 1. `plays` is how often the trial was started, and is missing where
@@ -154,24 +169,22 @@ def _rows(database: sqlite3.Connection, procedure: Procedure, session: Session) 
 
 
 def stored_listeners(played: Played) -> pd.DataFrame:
-    """Return how far each listener has come, leaving out an ID that has answered nothing."""
-    columns = ["listener", "status", "answered", "steps", "catch_missed", "consented_at", "last_answer_at"]
+    """Return how far each start has come. One with no answers is left out, unless its ID has another."""
     with snapshot(played.folder / FILE) as database:
         catch_pass = _procedure(database, played).settings.catch_pass
-        rows = [
-            (
-                each.listener,
-                each.status(catch_pass),
-                each.step,
-                len(each.sequence),
-                each.catch_missed,
-                each.consented_at,
-                each.active_at,
-            )
-            for each in read_sessions(database)
-            if each.step
-        ]
-    return pd.DataFrame(rows, columns=columns)
+        sessions = [each for each in read_sessions(database) if each.step or each.has_rival]
+    table = pd.DataFrame(sessions, columns=Session._fields).assign(
+        status=[each.status(catch_pass) for each in sessions],
+        steps=[len(each.sequence) for each in sessions],
+        catch_missed=[each.catch_missed for each in sessions],
+    )
+    columns = ["listener", "start", "status", "step", "steps", "catch_missed", "consented_at", "active_at"]
+    return table[columns].rename(columns={"step": "answered", "active_at": "last_answer_at"})
+
+
+def stored_procedure(played: Played) -> Procedure:
+    with snapshot(played.folder / FILE) as database:
+        return _procedure(database, played)
 
 
 def _procedure(database: sqlite3.Connection, played: Played) -> Procedure:

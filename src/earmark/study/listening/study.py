@@ -31,6 +31,7 @@ class ScoredTrials(NamedTuple):
     experiment: Experiment
     trials: pd.DataFrame
     scores: pd.DataFrame  # model, weights, trial, clip, score
+    share: float = 1  # of the trials that each listener was given
 
 
 def read_scores(models: Sequence[str], files: Sequence[str]) -> pd.DataFrame:
@@ -59,7 +60,7 @@ def analyse(
         simulations.append(row)
         if name in played:
             people = Panel.of(played[name].experiment, played[name].trials, answers)
-            rosters.append(roster(people, statistics).assign(listeners=HUMAN))
+            rosters.append(roster(people, statistics, played[name].share).assign(listeners=HUMAN))
             if len(included := rosters[-1].query("included")["listener"]):
                 groups[name] = Group(HUMAN, people.only(included), played[name].scores, statistics.alpha)
                 if len(included) >= _FEWEST_FOR_POWER:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, Strict, model_validator
 
 from earmark.settings import Settings
+from earmark.study.listening.wording import checked_words, usual_words
 
 
 def _label(value: Any) -> Any:
@@ -40,6 +41,7 @@ def _site(address: str) -> str:
 
 Text = Annotated[str, Field(max_length=50_000, pattern=r"\S")]
 Label = Annotated[str, BeforeValidator(_label), Field(max_length=200)]
+Word = Annotated[Text, BeforeValidator(_label)]
 Code = Annotated[Text, BeforeValidator(_quoted)]
 Address = Annotated[str, AfterValidator(_https)]
 
@@ -51,6 +53,7 @@ class TaskSettings(Settings):
     instructions: Text | None = None
     question: Text | None = None
     labels: tuple[Label, ...] | None = None
+    words: Annotated[dict[str, Word], AfterValidator(checked_words)] = Field(default_factory=dict)
     points: Annotated[int, Field(ge=2, le=10)] | None = None
     partners: Annotated[int, Field(ge=2, le=100, multiple_of=2)] = 4
     practice: Annotated[int, Strict(), Field(ge=0, le=1000)] | Path | None = None
@@ -76,6 +79,10 @@ class TaskSettings(Settings):
         if self.points and self.task != "rating":
             raise ValueError("points are for `task: rating`")
         return self
+
+    @property
+    def wording(self) -> dict[str, str]:
+        return usual_words() | self.words
 
     @property
     def checks_headphones(self) -> bool:

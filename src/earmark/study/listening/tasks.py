@@ -2,7 +2,6 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, ClassVar
 
@@ -17,26 +16,16 @@ from earmark.study.listening.task_settings import TaskSettings
 MOST_MARKS = 5000  # presses, or changes of side, in one trial
 LATE_S = 1.0  # a press counts for this long after the sound's end
 PROMPT_S = 2.0  # in practice and catch trials, a press is right this soon after the event
-_SALIENT = (
-    "You will hear a series of clips. Some contain a salient event: one sound that stands out from the rest "
-    "and grabs your attention.\n\n"
-)
-_SIDE_KEYS = (
-    "Use ← and →, or the buttons. A side stays chosen until you change it. "
-    "Press Space or the middle button when it is both or neither."
-)
+_SIDES = {"left": 1, "neither": 0, "right": -1}
 Row = dict[str, Any]
 
 
 class Task(ABC):
     """A response is text, or for a timed task a list. A key is a practice or catch trial's right answer."""
 
-    kind: ClassVar[str]  # the function in page/tasks.js that asks it
-    instructions: ClassVar[str]
-    method: ClassVar[str]  # the instructions for the experimenter's own question, which may be about anything
-    question: ClassVar[str]
     sounds: ClassVar[int] = 1
     timed: ClassVar[bool] = False  # it is answered while the sound plays
+    rules: ClassVar[dict[str, Any]] = {}  # that its function in page/tasks.js follows
 
     def __init__(self, settings: TaskSettings, options: list[tuple[str, str, str]], *counts: int) -> None:
         """An option is a value, a label and a key. `counts` are other numbers of labels that may be given."""
@@ -56,12 +45,15 @@ class Task(ABC):
 
     def form(self) -> dict[str, Any]:
         """All that the page is told."""
-        usual = f"{self.method}\n\n{self.settings.question}" if self.settings.question else self.instructions
+        name, question = self.settings.task, self.settings.question
+        words = self.settings.wording
+        usual = f"{words[f'{name}_method']}\n\n{question}" if question else words[f"{name}_instructions"]
         return {
-            "kind": self.kind,
+            "kind": name,
             "instructions": self.settings.instructions or usual,
-            "question": self.settings.question or self.question,
+            "question": question or words[f"{name}_question"],
             "options": self.options,
+            **self.rules,
         }
 
     def is_valid(self, response: Any, duration_s: float) -> bool:
@@ -92,11 +84,6 @@ class Task(ABC):
 
 
 class YesNo(Task):
-    kind = "choice"
-    instructions = f"{_SALIENT}After each clip, say whether it contained one."
-    method = "You will hear a series of clips. After each, answer this question."
-    question = "Does the clip contain a salient event?"
-
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         super().__init__(settings, [("yes", "Yes", "y"), ("no", "No", "n")])
 
@@ -108,14 +95,11 @@ class YesNo(Task):
 
 
 class Which(YesNo):
-    instructions = f"{_SALIENT}Each trial has two clips. Say which contained the more salient event."
-    method = "Each trial has two clips. After both, answer this question."
-    question = "Which clip contains a more salient event?"
     sounds = 2
 
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         options = [("clip1", "Clip 1", "1"), ("clip2", "Clip 2", "2"), ("equal", "Equal", "e")]
-        has_equal = len(settings.labels) > 2 if settings.labels else bool(experiment.composer)
+        has_equal = len(settings.labels) > 2 if settings.labels else experiment.keyed and experiment.clips > 1
         Task.__init__(self, settings, options[: 2 + has_equal], 2, 3)
 
     def rows_for(self, side: int, response: str) -> list[Row]:
@@ -123,11 +107,6 @@ class Which(YesNo):
 
 
 class Rating(Task):
-    kind = "choice"
-    instructions = "You will hear a series of clips. After each, rate how much it grabbed your attention."
-    method = "You will hear a series of clips. After each, answer this question on a scale."
-    question = "How much did the clip grab your attention?"
-
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         labels = settings.labels or ("Not at all", "Very much")
         points = settings.points or (min(len(labels), 10) if len(labels) > 2 else 7)
@@ -136,9 +115,6 @@ class Rating(Task):
         options = [(str(point), "", str(point % 10)) for point in range(1, points + 1)]
         super().__init__(settings.model_copy(update={"labels": labels}), options, 2)
 
-    def form(self) -> dict[str, Any]:
-        return super().form() | {"scale": True}
-
     def rows(self, response: str) -> list[Row]:
         return [{"rating": float(response)}]
 
@@ -146,17 +122,11 @@ class Rating(Task):
 class Press(Task):
     """The response is the time of each press, and the key the time of each event."""
 
-    kind = "press"
-    instructions = f"{_SALIENT}Whenever you hear one, press Space or the button as quickly as you can."
-    method = "You will hear a series of clips. While each plays, press Space or the button, as follows."
-    question = "Press as soon as a sound grabs your attention"
     timed = True
+    rules: ClassVar = {"late_s": LATE_S, "most": MOST_MARKS}
 
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         super().__init__(settings, [("press", "Now", " ")])
-
-    def form(self) -> dict[str, Any]:
-        return super().form() | {"late_s": LATE_S, "most": MOST_MARKS}
 
     def is_valid(self, response: Any, duration_s: float) -> bool:
         return isinstance(response, list) and _are_times(response, duration_s + LATE_S)
@@ -180,24 +150,14 @@ class Press(Task):
 class Attend(Task):
     """The response is a time and a side at the start, at each change and at the end. Left is 1."""
 
-    kind = "attend"
-    instructions = (
-        "You will hear two scenes at once, one in each ear. Listen to both, and show all the time which "
-        f"side holds your attention.\n\n{_SIDE_KEYS}"
-    )
-    method = f"You will hear a scene in each ear. Answer the question below all the time. {_SIDE_KEYS}"
-    question = "Which side holds your attention now?"
     sounds = 2
     timed = True
-    _SIDES: ClassVar = {"left": 1, "neither": 0, "right": -1}
+    rules: ClassVar = {"sides": _SIDES, "most": MOST_MARKS}
 
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         super().__init__(
             settings, [("left", "Left", "←"), ("neither", "Both or neither", " "), ("right", "Right", "→")]
         )
-
-    def form(self) -> dict[str, Any]:
-        return super().form() | {"sides": self._SIDES, "most": MOST_MARKS}
 
     def is_valid(self, response: Any, duration_s: float) -> bool:
         are_marks = all(isinstance(mark, list) and mark[1:] in ([1], [0], [-1]) for mark in response)
@@ -206,7 +166,7 @@ class Attend(Task):
     def is_right(self, response: list[list[float]], key: list[str]) -> bool:
         """The side was chosen for most of the trial."""
         times, sides = np.transpose(response)
-        held = np.isin(sides[:-1], [self._SIDES[side] for side in key])
+        held = np.isin(sides[:-1], [_SIDES[side] for side in key])
         return bool(np.diff(times)[held].sum() > times[-1] / 2)
 
     def rows(self, response: list[list[float]]) -> list[Row]:
@@ -216,27 +176,14 @@ class Attend(Task):
         return [{"time_s": time, "value": (-1) ** side * int(value)} for time, value in response]
 
 
-_TASKS: dict[str, Callable[[TaskSettings, Experiment], Task]] = {
-    "yes_no": YesNo,
-    "which": Which,
-    "rating": Rating,
-    "press": Press,
-    "attend": Attend,
-}
-
-
-def task_name(settings: TaskSettings, experiment: Experiment) -> str:
-    return settings.task or ("yes_no" if experiment.clips == 1 else "which")
+_TASKS: dict[str, Any] = {"yes_no": YesNo, "which": Which, "rating": Rating, "press": Press, "attend": Attend}
 
 
 def task_of(settings: TaskSettings, experiment: Experiment) -> Task:
-    name = task_name(settings, experiment)
-    task = _TASKS[name](settings, experiment)
-    if experiment.clips > 1 and isinstance(task, Press):
-        raise EarmarkError("task: `press` plays one sound, but these trials are pairs")
-    if experiment.clips > 1 and name == "yes_no" and experiment.keyed:
-        raise EarmarkError("task: the right answer to these trials is one of two clips, so choose `which`")
-    return task
+    name = settings.task or ("yes_no" if experiment.clips == 1 else "which")
+    if experiment.clips > 1 and name in ("yes_no", "press"):
+        raise EarmarkError(f"task: `{name}` is about one sound, but these trials are pairs; choose `which`")
+    return _TASKS[name](settings.model_copy(update={"task": name}), experiment)
 
 
 def _are_times(times: list[Any], last_s: float) -> bool:

@@ -4,8 +4,8 @@
 // awaits its answer. localStorage holds an answer under its token until the server has it.
 
 import { call, Refusal, troubledAt } from "./requests.js";
-import { $, $$, ask, choice, confirmed, keyOf, place, present, pressedAt, show, showProgress, sleep, tell } from "./screen.js";
-import { enter, experiment, isNamedInAddress, signOut } from "./signing.js";
+import { $, $$, ask, choice, confirmed, experiment, filled, keyOf, place, present, pressedAt, show, showProgress, sleep, tell, words } from "./screen.js";
+import { enter, isNamedInAddress, signOut } from "./signing.js";
 import { load, play } from "./sound.js";
 import { draw, timedTasks } from "./tasks.js";
 import { changeVolume, levelDb, refreshVolume } from "./volume.js";
@@ -47,7 +47,7 @@ async function askOver(screen, sound, ear) {
 async function checkSides(sound) {
   for (const ear of Math.random() < 0.5 ? [0, 1] : [1, 0]) {
     if ((await askOver("sides", sound, ear)) === String(ear)) continue;
-    $("#swapped span").textContent = ["left", "right"][ear];
+    $("#swapped h1").textContent = [words.left_ear, words.right_ear][ear];
     await ask("swapped");
     return checkSides(sound);
   }
@@ -68,7 +68,7 @@ async function begin(state, sounds) {
 async function playInTurn(state, buffers) {
   for (const [index, buffer] of buffers.entries()) {
     if (index > 0) await sleep(1000 * state.pause_s);
-    $("#cue").textContent = buffers.length > 1 ? `Listen to clip ${index + 1}` : "Listen";
+    $("#cue").textContent = buffers.length > 1 ? filled(words.listen_to_clip, { number: index + 1 }) : words.listen;
     const whole = await play(buffer);
     $("#cue").textContent = "";
     if (!whole) return false;
@@ -79,7 +79,7 @@ async function playInTurn(state, buffers) {
 async function answerAfter(state, sounds) {
   let heard = JSON.parse(sessionStorage.heard ?? "{}");
   if (heard.step === state.step && Date.now() - heard.at < REMEMBERED_MS) {
-    $("#cue").textContent = "You heard this trial just before the page was reloaded.";
+    $("#cue").textContent = words.heard;
   } else {
     while (!(await playInTurn(state, await begin(state, sounds)))) await ask("silent");
     sessionStorage.heard = JSON.stringify((heard = { step: state.step, at: Date.now() }));
@@ -96,7 +96,7 @@ async function answerDuring(state, sounds, form) {
     const [buffer] = await begin(state, sounds);
     let wasAway = document.hidden;
     document.onvisibilitychange = () => (wasAway = true);
-    $("#cue").textContent = "Listen";
+    $("#cue").textContent = words.listen;
     const response = await timedTasks[form.kind](form, buffer.duration, play(buffer));
     $("#cue").textContent = "";
     // The time tells this answer from the same one in another window.
@@ -127,20 +127,17 @@ async function save({ token }, answer) {
 }
 
 async function runTrials(state) {
-  // A failed check of headphones changes the stages, and with them what comes next.
-  const name = (ahead) => `${state.stages} ${state.step + ahead}`;
-  const loadTrial = (ahead) => ({
-    name: name(ahead),
-    sounds: Promise.all(
+  const loadTrial = (ahead) =>
+    Promise.all(
       Array.from({ length: state.clips[ahead] }, (_, clip) => load(`sessions/${state.token}/sounds/${state.step + ahead}/${clip + 1}`)),
-    ),
-  });
-  let next = null;
+    );
+  const loaded = new Map(); // by step, since another window may have moved the listener on
   while (!state.ending) {
-    const current = next?.name === name(0) ? next : loadTrial(0);
-    next = state.clips[1] ? loadTrial(1) : null;
+    const sounds = loaded.get(state.step) ?? loadTrial(0);
+    loaded.clear();
+    if (state.clips[1]) loaded.set(state.step + 1, loadTrial(1));
     await introduce(state);
-    state = await runTrial(state, current.sounds);
+    state = await runTrial(state, sounds);
     await giveFeedback(state);
     showProgress(state);
     const { stage, done } = place(state);
@@ -151,16 +148,16 @@ async function runTrials(state) {
 
 // Shows the screen that opens a later stage.
 async function introduce(state) {
-  const { stage, done } = place(state);
-  if (state.step === 0) return;
-  if (stage === "headphones") return done % forms.headphones.trials === 0 && ask("again");
-  if (done === 0) await ask(state.step === Object.fromEntries(state.stages).headphones ? "instructions" : "ready");
+  if (state.step === 0 || place(state).done > 0) return;
+  await ask(state.step === Object.fromEntries(state.stages).headphones ? "instructions" : "ready");
 }
 
-async function giveFeedback({ feedback }) {
+async function giveFeedback(state) {
+  const { feedback } = state;
   if (!feedback) return;
-  $("#feedback h1").textContent = { true: "Correct", false: "Not quite", null: "About that trial" }[feedback.correct];
-  $("#feedback p").textContent = feedback.text;
+  $("#feedback h1").textContent = { true: words.correct, false: words.wrong, null: words.feedback_title }[feedback.correct];
+  // Whoever heard the tone needs no advice on their headphones.
+  $("#feedback p").textContent = feedback.correct && place(state).stage === "headphones" ? "" : feedback.text;
   await ask("feedback");
 }
 
@@ -209,7 +206,7 @@ async function main() {
 }
 
 async function fail(error) {
-  if (!(error instanceof Refusal)) return tell(`${error.message}. Reload the page, and tell the experimenter.`);
+  if (!(error instanceof Refusal)) return tell(`${error.message}. ${words.reload}`);
   if (error.status !== ANSWERED_ELSEWHERE) return tell(error.message);
   await ask("elsewhere");
   location.reload();

@@ -1,11 +1,10 @@
 // Requests that wait out a server that has stopped, hangs or was started on other answers. Each is safe to send twice.
 
-import { sleep, tell } from "./screen.js";
+import { sleep, tell, words } from "./screen.js";
 
 const RETRY_MS = 1000;
 const SLOW_MS = 3000;
 const FIRST_TIMEOUT_MS = 8000;
-const WAITING = "Waiting for the server.";
 const TOO_MANY = 429;
 export const UNKNOWN = 404;
 
@@ -24,12 +23,12 @@ function report(request, trouble) {
   else if (!troubles.delete(request)) return;
   troubledAt = performance.now();
   const [first] = troubles.values();
-  tell(first ? `${first} Keep this page open, and tell the experimenter.` : "");
+  tell(first ? `${first} ${words.keep_open}` : "");
 }
 
 export async function call(path, body, { awaitSession = true } = {}) {
   const request = body ? { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) } : {};
-  const slow = setTimeout(() => troubles.has(request) || report(request, WAITING), SLOW_MS);
+  const slow = setTimeout(() => troubles.has(request) || report(request, words.waiting), SLOW_MS);
   try {
     for (let timeout = FIRST_TIMEOUT_MS; ; await sleep(RETRY_MS)) {
       const signal = AbortSignal.timeout(timeout);
@@ -39,7 +38,7 @@ export async function call(path, body, { awaitSession = true } = {}) {
         content = await (response.headers.get("Content-Type") === "audio/wav" ? response.arrayBuffer() : response.json());
       } catch {
         if (signal.aborted) timeout *= 2; // a long sound on a slow network needs more
-        report(request, WAITING);
+        report(request, words.waiting);
         continue;
       }
       if (response.ok) return content;

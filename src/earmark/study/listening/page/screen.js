@@ -2,13 +2,15 @@
 
 // A screen's buttons wake after this long, so that the second half of a double press finds none.
 const SETTLE_MS = 700;
-const STAGES = { headphones: "Check", practice: "Practice", trial: "Trial" };
 const NAMED_KEYS = { Space: " ", ArrowLeft: "←", ArrowRight: "→" };
 
 export const $ = (selector) => document.querySelector(selector);
 export const $$ = (selector) => [...document.querySelectorAll(selector)];
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export const tell = (problem) => ($("#problem").textContent = problem);
+
+export const { words, ...experiment } = JSON.parse($("#experiment").textContent);
+export const filled = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
 export let pressedAt = 0; // when a screen's button was last pressed
 
@@ -68,7 +70,7 @@ export function place({ step, stages }) {
 export function showProgress(state) {
   const { stage, done, all } = place(state);
   for (const element of $$(".who")) element.textContent = state.listener;
-  $("#count").textContent = `${STAGES[stage]} ${Math.min(done + 1, all)} of ${all}`;
+  $("#count").textContent = filled(words[`${stage}_count`], { number: Math.min(done + 1, all), total: all });
   Object.assign($("progress"), { max: all, value: done });
 }
 

@@ -1,19 +1,19 @@
 // A trial's question and buttons, and the tasks that are answered while the sound plays.
 
-import { $, $$, enable, sleep } from "./screen.js";
+import { $, $$, enable, sleep, words } from "./screen.js";
 import { heardAt } from "./sound.js";
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const rounded = (seconds) => Math.round(seconds * 10_000) / 10_000;
 
-export function draw({ kind, scale, question, options }) {
+export function draw({ kind, question, options }) {
   $("#trial h1").textContent = question;
-  $("#options").className = scale ? "scale" : kind;
+  $("#options").className = kind;
   $("#options").replaceChildren(
     ...options.map(({ value, label, key }) => {
       const button = element("button", { value, disabled: true });
       button.dataset.key = key;
-      const shownKey = scale ? value : key === " " ? "Space" : key.toUpperCase();
+      const shownKey = kind === "rating" ? value : key === " " ? words.space_key : key.toUpperCase();
       button.append(element("bdi", { textContent: label }), " ", element("kbd", { textContent: shownKey }));
       return button;
     }),
