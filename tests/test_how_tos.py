@@ -98,6 +98,8 @@ def test_compare_models_with_your_listeners(tmp_path):
     table = pd.read_csv(tmp_path / "results/tables/agreement.csv", index_col="model")
     assert set(table.index) >= set(MODELS) and list(table.index[table["best"]]) == ["loudness"]
     assert table["share"]["loudness"] > 0.97 and (table["p_best"].dropna() < 0.05).all()
+    again = shell(tmp_path, "earmark study . --configfile beeps.yaml 2>&1").splitlines()
+    assert again[-2].startswith("beeps: loudness agrees best") and again[-1].endswith("results/report.html.")
     assert "beeps: loudness agrees best" in printed and not (tmp_path / "answers").exists()
     assert 'id="agreement-beeps"' in (tmp_path / "results/report.html").read_text("utf-8")
     assert "The winner is loudness.window_ms = 200. Its agreement on trials that did not choose it" in printed

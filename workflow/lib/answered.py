@@ -29,7 +29,7 @@ class Answered:
         self.answers = study_answers(config, notes.append)
         self.people = answered(self.answers, config)
         for name in self.answers.trials.keys() - self.people.keys():
-            print(f"The answers to {name} are left out: the study has no such experiment.", file=sys.stderr)
+            print(f"The answers to {name} are left out: the config has no such experiment.", file=sys.stderr)
         self.compared = [
             name for name, each in study.experiments.items() if each.source or name in self.people
         ]

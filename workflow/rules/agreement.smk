@@ -58,6 +58,7 @@ rule agreement:
         **{name: f"results/tables/{name}.csv" for name in ("agreement", "readouts", "model_notes")},
         figures=expand("results/figures/{name}.csv", name=agreement_figures),
         metrics="results/metrics/agreement.csv",
+        said="results/agreement.txt",  # `earmark study` ends by printing it
     log:
         "results/logs/agreement.log",
     benchmark:

@@ -1,5 +1,6 @@
 """`earmark listen`."""
 
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -74,6 +75,8 @@ def listen(
         )
         server = web_server(app, listening)
         say(f"The task is {store.procedure.meaning}. {_progress(played)} Stop with Ctrl-C.")
+        if config:
+            say(f"Then, to find which model explains them: earmark study . --configfile {quote(str(config))}")
         if task.address:
             say(f"Online, through your proxy: {task.address}?{task.id_parameter}=ID")
         print(f"Open {address}", flush=True)

@@ -8,6 +8,7 @@ import runpy
 import subprocess
 import sys
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from earmark._support.caches import user_folder, writable
@@ -49,7 +50,13 @@ def launch(folder: Path, configfiles: Sequence[Path], profile: str | None, optio
     with run_lock(folder / ".snakemake"):
         _recover(folder, arguments)
         with jobs_noted(folder, on_cluster=on_cluster, arguments=arguments):
-            return _snakemake(arguments)
+            status = _snakemake(arguments)
+    # An option's value is no target. This comes last, and also when there was nothing to do.
+    targets = {each for before, each in pairwise(["", *options]) if "-" not in (before[:1], each[:1])}
+    said = folder / "results" / "agreement.txt"
+    if not status and targets <= {"all"} and said.is_file() and (text := said.read_text("utf-8")):
+        print(f"\n{text}The report is {os.path.relpath(said.with_name('report.html'))}.")
+    return status
 
 
 def _list_of(configfiles: Sequence[Path], folder: Path) -> Path:

@@ -5,6 +5,7 @@ from itertools import permutations, product
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import find_peaks
 from sklearn.metrics import roc_auc_score
 from sounds import save, scene
 from statsmodels.api import Logit, add_constant
@@ -210,6 +211,17 @@ def test_presses_in_a_scene_make_a_trace(lab):
     ]
     row = lab.compare({"file": files}, pd.DataFrame(rows, columns=["listener", "file", "press_s"]))
     assert row.r > 0.7 and 0.4 <= row.lag_s <= 0.8
+
+
+@pytest.mark.parametrize("presses", [3, 12, 40])
+def test_presses_at_a_curves_highest_peaks_agree_with_it_however_many_they_are(lab, presses):
+    files, levels = lab.sounds(4, 40)
+    peaks = [
+        (own[at], file, at) for file, own in zip(files, levels, strict=True) for at in find_peaks(own)[0]
+    ]
+    rows = [("A", file, at / 2 + 0.65) for _, file, at in sorted(peaks)[-presses:]]
+    rows += [("A", file, np.nan) for file in files]
+    assert lab.compare({"file": files}, pd.DataFrame(rows, columns=["listener", "file", "press_s"])).r > 0.7
 
 
 @pytest.mark.parametrize(

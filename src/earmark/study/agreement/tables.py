@@ -73,11 +73,13 @@ def as_metrics(agreement: pd.DataFrame) -> pd.DataFrame:
     return table.assign(one_trial=_ONE_TRIAL)
 
 
-def verdicts(agreement: pd.DataFrame) -> Iterator[str]:
+def verdicts(agreement: pd.DataFrame, alpha: float) -> Iterator[str]:
     """A sentence for each of the user's experiments."""
     for row in agreement[agreement["best"].astype(bool) & (agreement["source"] == "")].itertuples():
-        interval = f"({row.ci_low:.2f} to {row.ci_high:.2f})"
-        yield f"{row.experiment}: {row.model} agrees best with the answers, r = {row.r:.2f} {interval}."
+        r = f"{row.r:.2f} ({row.ci_low:.2f} to {row.ci_high:.2f})"
+        near = agreement.query("experiment == @row.experiment and p_best >= @alpha")["model"]
+        doubt = f" They do not tell it from {', '.join(near)}." if len(near) else ""
+        yield f"{row.experiment}: {row.model} agrees best with the answers, r = {r}.{doubt}"
 
 
 def _notes(people: People, model: str, scores: pd.DataFrame) -> Iterator[str]:

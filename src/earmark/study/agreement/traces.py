@@ -5,7 +5,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+from scipy.stats import rankdata
 
 from earmark.errors import EarmarkError
 from earmark.study.agreement.items import READOUTS, Items, answer_matrix
@@ -18,7 +19,7 @@ from earmark.study.stages.scores import TRACE_STEP_S
 
 _SMOOTHINGS = (1, 5, 11, 21, 41)  # in moments: people's traces are more sluggish than any curve
 _PRESS_MOMENTS = 11  # over which a press is spread
-_PRESS_THRESHOLDS = (0.9, 0.95, 0.98)  # quantiles of a curve: people press for its peaks, not its ripples
+_APART = 5  # moments: a peak is the highest of so many, since nobody presses faster
 _FOLDS = 5
 _FEWEST_SOUNDS = 8  # to resample whole sounds, and not stretches of them
 _STRETCH = round(10 / TRACE_STEP_S)
@@ -122,6 +123,16 @@ def _pressed(rows: pd.DataFrame, length: int) -> np.ndarray:
     return uniform_filter1d(counts / TRACE_STEP_S, _PRESS_MOMENTS, mode="constant")
 
 
+def _as_presses(curves: np.ndarray, sound: np.ndarray, moment: np.ndarray, rates: np.ndarray) -> np.ndarray:
+    """The curves' highest peaks, about as many as a listener made presses. Their scale plays no part."""
+    is_peak = (curves == maximum_filter1d(curves, _APART)) & (np.diff(curves, prepend=np.inf) > 0)
+    at = tuple(each[is_peak[sound, moment]] for each in (sound, moment))
+    chances = np.zeros(curves.shape)
+    # Listeners' criteria differ, so the chance of a press falls gradually with a peak's rank.
+    chances[at] = 1 / (1 + (rankdata(-curves[at]) / max(abs(rates.sum()) * TRACE_STEP_S, 1)) ** 4)
+    return uniform_filter1d(chances, _PRESS_MOMENTS, mode="constant")
+
+
 def _lagged(
     curves: np.ndarray,
     sound: np.ndarray,
@@ -133,8 +144,7 @@ def _lagged(
     """Return each item's value under the lag and shape that suit the other folds, and the median lag."""
     lags_s = people.settings.lags_s
     lags = range(round(lags_s[0] / TRACE_STEP_S), round(lags_s[1] / TRACE_STEP_S) + 1)
-    thresholds = np.quantile(curves[sound, moment], _PRESS_THRESHOLDS if people.measure == PRESS else [])
-    shapes = [curves, *(np.maximum(curves - threshold, 0) for threshold in thresholds)]
+    shapes = [curves, *([_as_presses(curves, sound, moment, target)] if people.measure == PRESS else [])]
     smoothed = [uniform_filter1d(shape, width, mode="nearest") for shape in shapes for width in _SMOOTHINGS]
     earlier = [np.clip(moment - lag, 0, curves.shape[1] - 1) for lag in lags]
     candidates = np.column_stack([curve[sound, moments] for moments, curve in product(earlier, smoothed)])

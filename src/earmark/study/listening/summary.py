@@ -32,7 +32,7 @@ def summary(answers: Answers) -> pd.DataFrame:
         Panel.of(answers.experiments[name], answers.trials[name], choices).summary()[_KEY + _RATES]
         for name in choices["experiment"].unique()
     ]
-    return table.merge(pd.concat(rates), "left") if rates else table.reindex(columns=[*table, *_RATES])
+    return table.merge(pd.concat(rates), "left") if rates else table
 
 
 def incomplete(table: pd.DataFrame) -> Iterator[str]:
