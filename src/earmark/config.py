@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, RootModel, ValidationError
 
 from earmark._support.resources import PROJECT
-from earmark._support.yaml_files import dotted, read_yaml
+from earmark._support.yaml_files import dotted, merged, read_yaml
 from earmark.errors import EarmarkError, naming
 from earmark.registry import MODELS, installed, own_source
 from earmark.settings import usable_name
@@ -60,7 +60,7 @@ class Config:
 
     def __init__(self, changes: Mapping[str, Any]) -> None:
         self.changes = dict(changes)
-        self._values = _merged(_defaults(), changes)
+        self._values = merged(_defaults(), changes)
 
     def __getattr__(self, section: str) -> Any:
         if section not in SCHEMAS:
@@ -164,13 +164,3 @@ def _default_config() -> Config:
 def _defaults() -> dict[str, Any]:
     files = sorted((PROJECT / "config" / "defaults").glob("*.yaml"))
     return {section: values for file in files for section, values in read_yaml(file).items()}
-
-
-def _merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(values)
-    for name, change in changes.items():
-        key, _, rest = name.partition(".")
-        if rest:
-            change = _merged(merged[key] if isinstance(merged.get(key), Mapping) else {}, {rest: change})
-        merged[key] = change
-    return merged

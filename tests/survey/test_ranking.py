@@ -3,8 +3,9 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
+from earmark.events import neighbours
 from earmark.events.description import UNRELATED
-from earmark.survey import neighbours, ranking
+from earmark.survey import ranking
 from earmark.survey.ranking import ranked
 
 

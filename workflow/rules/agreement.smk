@@ -1,5 +1,3 @@
-from sources import folder_digest
-
 answered = STUDY.answered
 
 
@@ -79,32 +77,3 @@ rule agreement:
 STUDY.report(rules.agreement)
 if agreement_figures:
     STUDY.figures["agreement"] = Figures(agreement_figures, "earmark.study.agreement.figures", "People")
-
-
-if STUDY.config.people:
-
-    rule people:
-        """Each model's agreement with people in the experiments of another study, in the folder `people`."""
-        input:
-            **STUDY.weights(*STUDY.models),
-        output:
-            "results/tables/people.csv",
-        log:
-            "results/logs/people.log",
-        benchmark:
-            "results/benchmarks/people.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=4000,
-            runtime=60,
-        params:
-            folder=STUDY.config.people,
-            files=lambda _: folder_digest(STUDY.config.people),
-            models=STUDY.models,
-            config=STUDY.model_settings(*STUDY.models),
-            code=STUDY.model_code("people.py", *STUDY.models),
-        script:
-            "../scripts/people.py"
-
-    STUDY.report(rules.people)

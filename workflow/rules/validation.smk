@@ -28,138 +28,45 @@ if STUDY.builtin:
     )
 
 
-if STUDY.config.esc10:
+# The measures that need outside data: the config keys of their folders, their models, and their tables.
+outside = {
+    "real": (["esc10"], STUDY.models, ["real"]),
+    "labelled": (["labelled"], STUDY.models, ["labelled"]),
+    "people": (["people"], STUDY.models, ["people"]),
+    "kinds": (["kinds"], [DEFAULT_MODEL], ["kinds"]),
+    "rare_sounds": (["labelled", "esc10"], [DEFAULT_MODEL], ["rare_sounds"]),
+}
+if STUDY.builtin:
+    outside["ablation"] = (["people", "labelled", "esc10"], [DEFAULT_MODEL], ["ablation", "held_out"])
 
-    rule real:
-        """Score every model and PCEN on scenes mixed from the ESC-10 clips in the folder `esc10`."""
-        input:
-            **STUDY.weights(*STUDY.models),
-        output:
-            "results/tables/real.csv",
-        log:
-            "results/logs/real.log",
-        benchmark:
-            "results/benchmarks/real.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=1500,
-            runtime=30,
-        params:
-            folder=STUDY.config.esc10,
-            files=lambda _: folder_digest(STUDY.config.esc10),
-            models=STUDY.models,
-            config=STUDY.model_settings(*STUDY.models),
-            code=STUDY.model_code("real.py", *STUDY.models),
-        script:
-            "../scripts/real.py"
+for name, (keys, models, tables) in outside.items():
+    folders = [getattr(STUDY.config, key) for key in keys]
+    if all(folders):
 
-    STUDY.report(rules.real)
+        rule:
+            name:
+                name
+            input:
+                **STUDY.weights(*models),
+            output:
+                expand("results/tables/{table}.csv", table=tables),
+            log:
+                f"results/logs/{name}.log",
+            benchmark:
+                f"results/benchmarks/{name}.tsv"
+            conda:
+                ENVIRONMENT
+            resources:
+                mem_mb=4000,
+                runtime=240,
+            params:
+                files=lambda _, folders=folders: list(map(folder_digest, folders)),
+                script=f"{name}.py",
+                models=models,
+                config=STUDY.model_settings(*models)
+                | STUDY.settings(*keys, *["stimuli", "paradigms"] * (name == "ablation")),
+                code=STUDY.model_code(f"{name}.py", *models),
+            script:
+                "../scripts/{params.script}"
 
-
-if STUDY.config.labelled:
-
-    rule labelled:
-        """Score every model and PCEN on the labelled recordings in the folder `labelled`."""
-        input:
-            **STUDY.weights(*STUDY.models),
-        output:
-            "results/tables/labelled.csv",
-        log:
-            "results/logs/labelled.log",
-        benchmark:
-            "results/benchmarks/labelled.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=4000,
-            runtime=240,
-        params:
-            folder=STUDY.config.labelled,
-            files=lambda _: folder_digest(STUDY.config.labelled),
-            models=STUDY.models,
-            config=STUDY.model_settings(*STUDY.models),
-            code=STUDY.model_code("labelled.py", *STUDY.models),
-        script:
-            "../scripts/labelled.py"
-
-    STUDY.report(rules.labelled)
-
-
-if STUDY.config.kinds:
-
-    rule kinds:
-        """Score a survey of each set in the folder `kinds`, where every sound is labelled with its kind."""
-        output:
-            "results/tables/kinds.csv",
-        log:
-            "results/logs/kinds.log",
-        benchmark:
-            "results/benchmarks/kinds.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=4000,
-            runtime=60,
-        params:
-            folder=STUDY.config.kinds,
-            files=lambda _: folder_digest(STUDY.config.kinds),
-            code=STUDY.model_code("kinds.py", DEFAULT_MODEL),
-        script:
-            "../scripts/kinds.py"
-
-    STUDY.report(rules.kinds)
-
-
-if STUDY.config.labelled and STUDY.config.esc10:
-
-    rule rare_sounds:
-        """Hide sounds from `esc10` in the recordings of `labelled`, and count those that a survey ranks first."""
-        output:
-            "results/tables/rare_sounds.csv",
-        log:
-            "results/logs/rare_sounds.log",
-        benchmark:
-            "results/benchmarks/rare_sounds.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=2000,
-            runtime=30,
-        params:
-            sites=STUDY.config.labelled,
-            clips=STUDY.config.esc10,
-            files=lambda _: [folder_digest(STUDY.config.labelled), folder_digest(STUDY.config.esc10)],
-            code=STUDY.model_code("rare_sounds.py", DEFAULT_MODEL),
-        script:
-            "../scripts/rare_sounds.py"
-
-    STUDY.report(rules.rare_sounds)
-
-
-if STUDY.builtin and STUDY.config.people and STUDY.config.labelled and STUDY.config.esc10:
-
-    rule ablation:
-        """Score the default model without each of its parts, and each study of people with settings that the others chose."""
-        output:
-            ablation="results/tables/ablation.csv",
-            held_out="results/tables/held_out.csv",
-        log:
-            "results/logs/ablation.log",
-        benchmark:
-            "results/benchmarks/ablation.tsv"
-        conda:
-            ENVIRONMENT
-        resources:
-            mem_mb=4000,
-            runtime=60,
-        params:
-            config=STUDY.settings(DEFAULT_MODEL, "stimuli", "paradigms", "people", "labelled", "esc10"),
-            files=lambda _: [
-                folder_digest(getattr(STUDY.config, key)) for key in ("people", "labelled", "esc10")
-            ],
-            code=STUDY.model_code("ablation.py", DEFAULT_MODEL),
-        script:
-            "../scripts/ablation.py"
-
-    STUDY.report(rules.ablation)
+        STUDY.report(getattr(rules, name))

@@ -1,8 +1,11 @@
 from joblog import snakemake, tell
 
+from pathlib import Path
+
 from earmark._support.tables import write_csv
 from earmark.config import load_config
 from earmark.study.validation.ablation import tables
 
-for name, table in tables(load_config(snakemake.params.config), tell).items():
-    write_csv(table, snakemake.output[name])
+made = tables(load_config(snakemake.params.config), tell)
+for path in map(Path, snakemake.output):
+    write_csv(made[path.stem], path)

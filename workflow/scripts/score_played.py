@@ -9,14 +9,13 @@ from earmark.models.weights import Weights
 from earmark.study.experiments.registry import load_trials
 from earmark.study.listening.played import Played
 from earmark.study.results import read_result
-from earmark.study.stages.scores import score_trials
+from earmark.study.stages.scores import own_weights, score_trials
 from earmark.study.stages.weight_fit import fitted_arrays
-from earmark.study.stages.weight_sets import weight_sets
 
 files, model, experiment = snakemake.input, snakemake.wildcards.model, snakemake.wildcards.experiment
 config, made = load_config(snakemake.params.config), files.get(f"weights_{model}")
 spec = ModelSpec.of(model, config, made)
-sets = weight_sets(spec)
+sets = own_weights(spec)
 for fits in map(read_result, files.fits):
     own = fitted_arrays(fits[fits["experiment"] == experiment], "per_experiment")
     sets["per_experiment", "all"] = Weights(model, own)

@@ -33,6 +33,17 @@ def dotted(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return nested `values` with `dotted` changes laid over them."""
+    result = dict(values)
+    for name, change in changes.items():
+        key, _, rest = name.partition(".")
+        if rest:
+            change = merged(result[key] if isinstance(result.get(key), Mapping) else {}, {rest: change})
+        result[key] = change
+    return result
+
+
 def _joined(first: Any, second: Any, key: str = "") -> Any:
     if isinstance(first, dict) and isinstance(second, dict):
         shared = first.keys() & second.keys()

@@ -147,6 +147,14 @@ class EventPicker:
         return Event(start_s, end_s, peak_s, score, low_hz, high_hz, self._features[own["feature"][peak]])
 
 
+def curve_events(curve: np.ndarray, criteria: EventCriteria, step_s: float, threshold: float) -> list[Event]:
+    """The events of a whole bare curve, which have no band or feature."""
+    rows = np.zeros(len(curve), COMPACT_FRAME)
+    rows["salience"] = curve
+    picker = EventPicker(criteria, [""], step_s, threshold)
+    return picker.push(rows) + picker.finish()
+
+
 def event_table(found: Iterable[Event]) -> "pd.DataFrame":
     import pandas as pd  # here, since `earmark detect` does without it
 

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from earmark.events.compact import COMPACT_FRAME
 from earmark.events.criteria import MIN_GAP_S, TOLERANCE_S, EventCriteria
-from earmark.events.picker import EventPicker, own_threshold
+from earmark.events.picker import curve_events, own_threshold
 from earmark.labels.curves import LabelledCurve
 
 SEGMENT_S = 0.5
@@ -147,11 +146,9 @@ def _merged(spans: np.ndarray) -> np.ndarray:
 
 def _event_times(recording: LabelledCurve, criteria: EventCriteria, tolerance_s: float) -> np.ndarray:
     """The starts and the peaks, `(2, events)`, of the events in those frames that the labels speak of."""
-    rows = np.zeros(len(recording.curve), COMPACT_FRAME)
-    rows["salience"] = recording.curve * recording.known(tolerance_s)
+    curve = recording.curve * recording.known(tolerance_s)
     criteria = criteria.with_default_gap(recording.min_gap_s)
-    picker = EventPicker(criteria, [""], recording.step_s, _threshold(recording))
-    events = picker.push(rows) + picker.finish()
+    events = curve_events(curve, criteria, recording.step_s, _threshold(recording))
     return np.array([[event.start_s for event in events], [event.peak_s for event in events]])
 
 

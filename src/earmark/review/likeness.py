@@ -6,11 +6,13 @@ exp(-squared distance / SOFTNESS), the last as from `REACH`. The confidence is t
 
 import numpy as np
 
+from earmark.events.description import UNRELATED
+from earmark.events.neighbours import nearest, reduced
+
 DIMENSIONS = 32
 # Squared distances, as shares of that between unrelated sounds.
 REACH, SOFTNESS = 0.085, 0.03
 MOST_EXAMPLES = 100  # of more, an even sample counts
-_SAMPLED, _ROWS_AT_ONCE = 20_000, 1 << 14
 
 
 def call_points(descriptors: np.ndarray, calls: np.ndarray, unrelated: float | None) -> np.ndarray:
@@ -21,19 +23,9 @@ def call_points(descriptors: np.ndarray, calls: np.ndarray, unrelated: float | N
     """
     if not descriptors.size:
         return np.zeros((len(descriptors), 1), np.float32)
-    sample = _sample(descriptors)
-    sample -= (centre := sample.mean(axis=0))
-    unrelated = unrelated or usual_distance(descriptors)
-    axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :DIMENSIONS] / unrelated
-    points = np.vstack([(rows - centre) @ axes for rows in _in_parts(descriptors)])
+    points = reduced(descriptors, unrelated)[:, :-1][:, :DIMENSIONS] / UNRELATED
     sums = np.column_stack([np.bincount(calls, column) for column in points.T])
     return (sums / np.bincount(calls)[:, None]).astype(np.float32)
-
-
-def usual_distance(descriptors: np.ndarray) -> float:
-    """The median distance between two of these rows, or 1 if that is 0."""
-    sample = _sample(descriptors)
-    return float(np.median(np.linalg.norm(sample - np.roll(sample, 1, 0), axis=1))) or 1
 
 
 def pull(points: np.ndarray, examples: np.ndarray) -> np.ndarray:
@@ -41,16 +33,4 @@ def pull(points: np.ndarray, examples: np.ndarray) -> np.ndarray:
     if not len(examples):
         return np.zeros(len(points))
     known = points[examples[:: -(-len(examples) // MOST_EXAMPLES)]]
-    lengths = np.square(known).sum(axis=1)
-    squares = [
-        (lengths - 2 * rows @ known.T).min(axis=1) + np.square(rows).sum(axis=1) for rows in _in_parts(points)
-    ]
-    return np.exp((REACH - np.concatenate(squares)) / SOFTNESS)
-
-
-def _sample(rows: np.ndarray) -> np.ndarray:
-    return np.random.default_rng(0).choice(rows, min(len(rows), _SAMPLED), replace=False).astype(np.float32)
-
-
-def _in_parts(rows: np.ndarray) -> list[np.ndarray]:
-    return np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    return np.exp((REACH - nearest(points, known)[1]) / SOFTNESS)

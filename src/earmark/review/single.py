@@ -14,11 +14,10 @@ from PIL import Image
 from earmark.audio.clock import start_time, time_text
 from earmark.audio.decode import AudioReader
 from earmark.audio.identity import sound_id
-from earmark.events.compact import COMPACT_FRAME
 from earmark.events.criteria import EventCriteria
 from earmark.events.description import UNRELATED, described
 from earmark.events.overview import Picture, contrast
-from earmark.events.picker import EventPicker, event_table
+from earmark.events.picker import curve_events, event_table
 from earmark.review.clips import data_url, encoded
 from earmark.review.likeness import call_points
 from earmark.review.page import write_page
@@ -54,6 +53,7 @@ def write_single(
         "site": "",
         "check": "",
     }
+    every = curve_events(picture.curve, replace(criteria, top=None), picture.step_s, picture.threshold)
     write_page(
         path,
         pd.DataFrame([recording]),
@@ -61,17 +61,10 @@ def write_single(
         title=found.file,
         model=picture.model,
         points=call_points(np.array(descriptors), calls, UNRELATED),
-        total=_over_threshold(picture, criteria) if criteria.top else len(events),
+        total=len(every),
         backdrop=_backdrop(picture),
         clips=clips,
     )
-
-
-def _over_threshold(picture: Picture, criteria: EventCriteria) -> int:
-    rows = np.zeros(len(picture.curve), COMPACT_FRAME)
-    rows["salience"] = picture.curve
-    picker = EventPicker(replace(criteria, top=None), [""], picture.step_s, picture.threshold)
-    return len(picker.push(rows) + picker.finish())
 
 
 def _backdrop(picture: Picture) -> dict[str, Any]:

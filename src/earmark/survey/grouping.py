@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from earmark.survey.neighbours import blocks, squared_distances
+from earmark.events.neighbours import nearest, squared_distances
 
 # Ward's tree is cut at this height among this many events. It rises slowly with more, to keep the list short.
 HEIGHT, AMONG, GROWTH = 3.4, 600, 0.25
@@ -28,11 +28,9 @@ def groups(points: np.ndarray, pool: np.ndarray) -> np.ndarray:
         labels = fcluster(_tree(_centres(own, labels), "average"), SAME, "distance")[labels]
     of_branch = np.empty(len(centres), int)
     of_branch[branches] = labels
-    nearest = np.concatenate(
-        [squared_distances(points[rows], centres).argmin(axis=1) for rows in blocks(len(points))]
-    )
-    nearest[pool] = branches
-    return of_branch[nearest]
+    branch_of = nearest(points, centres)[0]
+    branch_of[pool] = branches
+    return of_branch[branch_of]
 
 
 def _tree(points: np.ndarray, method: str) -> np.ndarray:

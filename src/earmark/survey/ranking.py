@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from earmark.events.description import UNRELATED
+from earmark.events.neighbours import rarity, reduced, sample, squared_distances, surroundings
 from earmark.labels.marks import KEPT, REJECTED
 from earmark.survey.grouping import groups
-from earmark.survey.neighbours import rarity, reduced, sample, squared_distances, surroundings
 
 MOMENT_S = 2.5  # on each side of an event: true seconds, but as played for sounds that are sped up
 # How much an event's surroundings count beside its own sound, in its group and in what it stands for.

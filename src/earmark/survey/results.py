@@ -8,9 +8,10 @@ import pandas as pd
 
 from earmark.audio.clock import time_text
 from earmark.events.description import UNRELATED
+from earmark.events.neighbours import usual_distance
 from earmark.events.picker import Event
 from earmark.labels.marks import KEPT, REJECTED, marks_of, places_of, standing_marks
-from earmark.review.likeness import call_points, usual_distance
+from earmark.review.likeness import call_points
 from earmark.survey.ranking import ranked
 from earmark.survey.store import Entry
 from earmark.survey.suggestions import suggestions

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from earmark._support.kernel import kernel
+from earmark.hearing.level import RunningLevel
 from earmark.hearing.windows import Windows
 from earmark.models.base import Arrays, Frames, Model
 from earmark.models.loudness.settings import LoudnessSettings
@@ -23,14 +23,15 @@ class LoudnessModel(Model):
         self.threshold = settings.threshold_db
         self._steps = Windows(self._step, self._step, self._step)
         self._windows = Windows(span, 1, span)
-        self._forgetting, self._sums = np.exp(-self.step_s / settings.memory_s), np.zeros(2)
+        self._level = RunningLevel(2, settings.memory_s / self.step_s)
         self._before_first_centre = span // 2
         self._pacer = Pacer(self._step, span, lambda steps: self._frames(np.zeros(steps)))
 
     def push(self, block: np.ndarray) -> Frames:
         steps = self._steps.push(block)
         rms = np.sqrt(self._windows.push(np.einsum("ij,ij->i", steps, steps)).sum(axis=1, dtype=float))
-        mean = _running_mean(rms, self._forgetting, self._sums)
+        # The ones make silence count too. The mean includes each value, so no rise is infinite.
+        mean = self._level.push(np.column_stack([np.ones(len(rms)), rms]))[:, 1]
         rise_db = 20 * np.log10(np.divide(rms, mean, out=np.ones_like(rms), where=rms > mean))
         if len(rise_db):
             rise_db, self._before_first_centre = np.r_[np.zeros(self._before_first_centre), rise_db], 0
@@ -41,14 +42,3 @@ class LoudnessModel(Model):
 
     def _frames(self, salience: np.ndarray) -> Frames:
         return Frames.of(salience, self.rate)
-
-
-@kernel(fastmath=False)
-def _running_mean(values: np.ndarray, forgetting: float, sums: np.ndarray) -> np.ndarray:
-    """Silence counts like any other level. The mean includes each value, so no rise is infinite."""
-    means = np.empty(len(values))
-    for step in range(len(values)):
-        sums[0] = forgetting * sums[0] + values[step]
-        sums[1] = forgetting * sums[1] + 1
-        means[step] = sums[0] / sums[1]
-    return means

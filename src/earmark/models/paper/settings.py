@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from earmark._support.resources import PROJECT
-from earmark._support.yaml_files import read_yaml
+from earmark._support.yaml_files import dotted, merged, read_yaml
 from earmark.hearing.settings import Feature, FeatureSettings
 from earmark.settings import Settings
 
@@ -81,9 +81,8 @@ class VariantSettings(DevianceSettings):
     @model_validator(mode="before")
     @classmethod
     def _over_the_papers(cls, values: Any) -> Any:
-        return _overlaid(
-            {key: value for key, value in paper_defaults().items() if key in cls.model_fields}, values
-        )
+        shared = {key: value for key, value in paper_defaults().items() if key in cls.model_fields}
+        return merged(shared, dotted(values)) if isinstance(values, dict) else values
 
     @model_validator(mode="after")
     def _whole_steps(self) -> Self:
@@ -95,9 +94,3 @@ class VariantSettings(DevianceSettings):
 @cache
 def paper_defaults() -> dict[str, Any]:
     return read_yaml(PROJECT / "config" / "defaults" / "paper.yaml")["paper"]
-
-
-def _overlaid(defaults: Any, values: Any) -> Any:
-    if isinstance(defaults, dict) and isinstance(values, dict):
-        return defaults | {key: _overlaid(defaults.get(key), value) for key, value in values.items()}
-    return values

@@ -13,7 +13,7 @@ from earmark.study.agreement.people import People, answered
 from earmark.study.agreement.tables import agreement_tables
 from earmark.study.experiments.registry import experiments
 from earmark.study.listening.answers import study_answers
-from earmark.study.stages.scores import score_trials
+from earmark.study.stages.scores import own_weights, score_trials
 
 
 def agreement(
@@ -38,7 +38,7 @@ def agreement(
             trials = answers.copies[name] if name in answers.only_kept else experiment.trials(config)
             people = People.of(experiment, trials.table, answers, config)
             scores = {
-                model: score_trials(trials, spec, {("usual", "all"): spec.weights}, traced=people.traced)
+                model: score_trials(trials, spec, own_weights(spec), traced=people.traced)
                 for model, spec in specs.items()
             }
             heard.append((people, scores))

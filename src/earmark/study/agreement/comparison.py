@@ -11,12 +11,14 @@ from earmark.errors import naming
 from earmark.study.agreement import statistics
 from earmark.study.agreement.items import Items, trial_items
 from earmark.study.agreement.people import People
-from earmark.study.agreement.statistics import fisher, standard_error
 from earmark.study.agreement.traces import trace_items
+from earmark.study.stats.bootstrap import Bootstrap, standard_error
+from earmark.study.stats.correlation import fisher, fisher_interval
 from earmark.study.stats.settings import AnalysisSettings
 
 BASELINE = "loudness"
 FEWEST_ITEMS = 3
+_CELLS = 4_000_000  # of an array of draws, at a time
 COLUMNS = [
     *("experiment", "model", "r", "ci_low", "ci_high", "p"),
     *("ceiling", "share", "best", "p_best", "p_loudness"),
@@ -67,18 +69,11 @@ class Comparison:
             errors = np.fmax(errors, 1 / np.sqrt(max(self._units - 3, 1e-6)))
         # Centred on the estimate: redrawing listeners adds noise, which lowers r in the draws.
         half = self._distribution.ppf((1 + self._settings.confidence) / 2) * errors
-        z = fisher(self.r)
-        p = 2 * self._distribution.sf(np.abs(z) / (errors + 1e-9))
+        p = 2 * self._distribution.sf(np.abs(fisher(self.r)) / (errors + 1e-9))
         if self._is_exact(statistics.MOST_PERMUTED) and not self._items.strata.any():
             p = [statistics.permuted_p(self._correlate, self._means, model) for model in self._models.T]
-        found = {
-            "r": self.r,
-            "ci_low": np.fmin(np.tanh(z - half), self.r),
-            "ci_high": np.fmax(np.tanh(z + half), self.r),
-        }
-        table = pd.DataFrame({"model": self._items.readouts.columns, **found, "p": p})
-        table.loc[np.isnan(half), ["ci_low", "ci_high"]] = np.nan
-        return table
+        table = pd.DataFrame(map(fisher_interval, self.r, half), columns=["r", "ci_low", "ci_high"])
+        return table.assign(model=self._items.readouts.columns, p=p)
 
     def table(self) -> pd.DataFrame:
         people, table = self._people, self.estimates()
@@ -113,11 +108,17 @@ class Comparison:
 
     @cached_property
     def _draws(self) -> np.ndarray:
-        """Of Fisher's z, as (resamples, models)."""
-        batches = statistics.resamples(
-            self._answers, self._items.units, self._settings, listeners=self._people.listeners > 1
-        )
-        return fisher(np.vstack([self._correlate(*batch, self._models) for batch in batches]))
+        """Of Fisher's z, as (resamples, models). The units are redrawn, and so are any listeners."""
+        units = np.unique(self._items.units, return_inverse=True)[1]
+        given, values = np.isfinite(self._answers).astype(float), np.nan_to_num(self._answers)
+        sizes = [len(values)] * (self._people.listeners > 1) + [self._units]
+        draws = []
+        for *listeners, drawn in Bootstrap(self._settings).counts(sizes, max(_CELLS // len(units), 1)):
+            weights = listeners[0] if listeners else np.ones((len(drawn), len(values)))
+            totals = weights @ given
+            means = weights @ values / np.maximum(totals, 1)
+            draws.append(self._correlate(means, drawn[:, units] * (totals > 0), self._models))
+        return fisher(np.vstack(draws))
 
     @property
     def _distribution(self) -> "stats.rv_continuous":

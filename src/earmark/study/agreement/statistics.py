@@ -1,14 +1,12 @@
-"""Correlations between people and models, their uncertainty, and the most that any model could reach."""
+"""Correlations between people and models, their exact tests, and the most that any model could reach."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import permutations, product
 
 import numpy as np
-from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 from earmark.errors import EarmarkError
-from earmark.study.stats.settings import AnalysisSettings
 
 # From people's values and the items' weights, each (draws, items), and (items, models), to (draws, models).
 Correlation = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
@@ -17,7 +15,6 @@ MOST_PERMUTED, MOST_SWAPPED = 8, 16  # items, for a test to try every arrangemen
 MOST_PAIRS = 2_000_000
 _FEWEST_FOR_OFFSET = 5  # items, for a listener's own level to be told from theirs
 _STEEPEST = 1e4  # hardly a penalty, but it bounds the slope where a model parts the choices perfectly
-_CELLS = 4_000_000  # of an array of draws, at a time
 
 
 def pearson(people: np.ndarray, weights: np.ndarray, models: np.ndarray) -> np.ndarray:
@@ -102,38 +99,6 @@ def levelled(answers: np.ndarray) -> tuple[np.ndarray, float]:
         return answers, np.nan
     error = np.nansum((answers - means) ** 2) / degrees * np.mean(1 / counts)
     return answers, float(np.sqrt(max(1 - error / means.var(ddof=1), 0)))
-
-
-def resamples(
-    answers: np.ndarray, units: np.ndarray, settings: AnalysisSettings, *, listeners: bool
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield people's means and the items' weights, for batches of redrawn units and, if asked, listeners."""
-    rng, units = np.random.default_rng(settings.seed), np.unique(units, return_inverse=True)[1]
-    given, values = np.isfinite(answers).astype(float), np.nan_to_num(answers)
-
-    def counts(size: int, draws: int) -> np.ndarray:
-        return rng.multinomial(size, np.full(size, 1 / size), draws).astype(float)
-
-    batch = max(_CELLS // len(units), 1)
-    for done in range(0, settings.resamples, batch):
-        draws = min(batch, settings.resamples - done)
-        drawn = counts(len(answers), draws) if listeners else np.ones((draws, len(answers)))
-        totals = drawn @ given
-        yield drawn @ values / np.maximum(totals, 1), counts(units.max() + 1, draws)[:, units] * (totals > 0)
-
-
-def fisher(r: np.ndarray) -> np.ndarray:
-    return np.arctanh(np.clip(r, -1 + 1e-6, 1 - 1e-6))
-
-
-def standard_error(draws: np.ndarray) -> float:
-    """From the middle 95% of the draws, since a few items can give some draws an r of 1."""
-    draws = draws[np.isfinite(draws)]
-    return (
-        float(np.ptp(np.quantile(draws, [0.025, 0.975])) / (2 * stats.norm.ppf(0.975)))
-        if len(draws)
-        else np.nan
-    )
 
 
 def permuted_p(correlate: Correlation, people: np.ndarray, model: np.ndarray) -> float:

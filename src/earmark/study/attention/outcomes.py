@@ -76,14 +76,10 @@ class Simulation:
         onsets, within = _onsets(self.firing(source)), self.frames(start_s, end_s)
         return onsets[(onsets >= within.start) & (onsets < within.stop)]
 
-    def in_step(self, bursts: np.ndarray, harmonics: Sequence[Tone]) -> np.ndarray:
-        """Whether each burst coincides with one of the complex."""
-        reference = _onsets(self.firing(harmonics))
-        return np.asarray((np.abs(bursts[:, None] - reference) <= TOLERANCE_FRAMES).any(axis=1))
-
     def synchrony(self, hz: float, harmonics: Sequence[Tone], start_s: float, end_s: float) -> float:
         """The share of a component's bursts that coincide with the complex's; NaN if it never fires."""
-        return _share(self.in_step(self.bursts(hz, start_s, end_s), harmonics))
+        apart = np.abs(self.bursts(hz, start_s, end_s)[:, None] - _onsets(self.firing(harmonics)))
+        return _share(np.asarray((apart <= TOLERANCE_FRAMES).any(axis=1)))
 
     def attended_share(self, source: Source, start_s: float, end_s: float) -> float:
         """The share of a source's bursts that the integrator follows; NaN if it never fires."""

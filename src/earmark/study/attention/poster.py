@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from numpy.lib.stride_tricks import sliding_window_view
 
 from earmark.attention.model import OscillatorModel
 from earmark.attention.settings import OscillatorSettings
@@ -31,7 +30,6 @@ from earmark.study.replay import Memo
 # Synchrony is scored over SCORED_S, once the complex has lasted FORMING_S, or just before it ends.
 FORMING_S, SCORED_S = 0.04, 0.06
 PITCH_S = 0.04  # the pitch is read from this much of the complex's end
-REFUSION_BURSTS = 5
 
 
 class Poster:
@@ -65,7 +63,6 @@ class Poster:
                 shares = run.attended_shares(other)
                 measures = {
                     "focused_late": late(run.attended_shares(focused)),
-                    "other_first": shares[0],
                     "other_late": late(shares),
                     "split_s": split_time(shares, 4 * design.repetition_s),
                 }
@@ -93,20 +90,11 @@ class Poster:
             run = self.hear_complex(design, sound, design.f0_hz)
             probe_hz, (_, start_s, duration_s, _) = sound.probe[0].hz, sound.others[0]
             formed_s, end_s = start_s + FORMING_S, start_s + duration_s
-            yield (
-                "old_plus_new",
-                name,
-                "synchrony",
-                run.synchrony(probe_hz, sound.others, formed_s, formed_s + SCORED_S),
-            )
+            scored = {"synchrony": (formed_s, formed_s + SCORED_S)}
             if name == "lead":
-                yield (
-                    "old_plus_new",
-                    name,
-                    "late_synchrony",
-                    run.synchrony(probe_hz, sound.others, end_s - SCORED_S, end_s),
-                )
-                yield "old_plus_new", name, "refusion_s", _refusion_s(run, sound, formed_s, end_s) - start_s
+                scored["late_synchrony"] = end_s - SCORED_S, end_s
+            for measure, span in scored.items():
+                yield "old_plus_new", name, measure, run.synchrony(probe_hz, sound.others, *span)
 
     def _render(self, tones: list[Tone]) -> np.ndarray:
         return render(tones, self._tones, self._model.periphery.rate)
@@ -168,10 +156,3 @@ def poster_pictures(settings: AttentionSettings) -> dict[str, pd.DataFrame]:
     return {
         name: pd.concat(run.picture(panel) for panel, run in runs.items()) for name, runs in figures.items()
     }
-
-
-def _refusion_s(run: Simulation, sound: Complex, start_s: float, end_s: float) -> float:
-    bursts = run.bursts(sound.probe[0].hz, start_s, end_s)
-    in_step = np.pad(run.in_step(bursts, sound.others), (0, REFUSION_BURSTS))
-    lasting = np.flatnonzero(sliding_window_view(in_step, REFUSION_BURSTS).all(axis=1))
-    return bursts[lasting[0]] * run.step_s if len(lasting) else math.nan

@@ -18,6 +18,11 @@ TRACE_STEP_S = 0.1
 _COLUMNS = ["trial", "clip", "weights", "fit", "score", "peak_s", "feature", "mean_score", "moment"]
 
 
+def own_weights(spec: ModelSpec) -> dict[tuple[str, str], Weights]:
+    """Return a model's own weights, by the `weights` and `fit` that name them in the scores."""
+    return {("pooled" if spec.weights.arrays else "none", "all"): spec.weights}
+
+
 def score_trials(
     trials: Trials, spec: ModelSpec, sets: Mapping[tuple[str, str], Weights], *, traced: bool = False
 ) -> pd.DataFrame:

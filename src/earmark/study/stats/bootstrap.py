@@ -3,6 +3,8 @@
 An array of draws holds a statistic on the data themselves, and then on each resample of them.
 """
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
@@ -32,14 +34,21 @@ class Bootstrap:
             [values, self.generator(stream).choice(values, (self._settings.resamples, len(values)))]
         )
 
+    def counts(self, sizes: Sequence[int], batch: int) -> Iterator[list[np.ndarray]]:
+        """For a statistic that takes weights: how often each thing of sets of these `sizes` is drawn.
+
+        Each is `(resamples, size)`, for up to `batch` resamples at a time.
+        """
+        rng, total = self.generator(0), self._settings.resamples
+        for done in range(0, total, batch):
+            yield [rng.multinomial(size, np.full(size, 1 / size), min(batch, total - done)) for size in sizes]
+
     def means(self, values: ArrayLike, stream: int = 0) -> np.ndarray:
         return self.resampled(values, stream).mean(axis=1)
 
     def rates(self, outcomes: ArrayLike, stream: int = 0) -> np.ndarray:
         """Draws of a share from Jeffreys' posterior. Resampling would be sure of a share of 0 or 1."""
-        count, total = np.count_nonzero(outcomes), np.size(outcomes)
-        drawn = self.generator(stream).beta(count + 0.5, total - count + 0.5, self._settings.resamples)
-        return np.concatenate([[count / total], drawn])
+        return self.rates_above(outcomes, np.zeros(1 + self._settings.resamples), stream)
 
     def rates_above(self, values: ArrayLike, thresholds: np.ndarray, stream: int = 0) -> np.ndarray:
         """The same for the share of `values` that exceed a threshold, which has a value for each draw."""
@@ -76,6 +85,12 @@ class Bootstrap:
         value, low, high = self.estimate(curves.auc())
         least, most = auc_interval(value, *curves.sizes, self._settings.confidence)
         return Estimate(value, min(low, least), max(high, most))
+
+
+def standard_error(draws: np.ndarray) -> float:
+    """From the middle 95% of the finite draws, since a few items can give some draws an extreme value."""
+    draws = draws[np.isfinite(draws)]
+    return float(np.ptp(np.quantile(draws, [0.025, 0.975])) / (2 * ndtri(0.975))) if len(draws) else np.nan
 
 
 def _interval(draws: np.ndarray, tails: np.ndarray) -> Estimate:

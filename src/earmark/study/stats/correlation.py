@@ -1,4 +1,4 @@
-"""Spearman's ρ, with a p and an interval that hold for a handful of conditions too."""
+"""Correlations and their intervals. Spearman's ρ has a p and an interval that hold for few conditions too."""
 
 from math import factorial
 
@@ -10,6 +10,7 @@ from earmark.study.stats.settings import AnalysisSettings
 from earmark.study.stats.verdicts import Estimate
 
 _PERMUTATIONS = factorial(8)  # so up to 8 conditions, every order is tried
+_MOST = 1 - 1e-6
 _MANY = 30  # conditions, from which Student's t is close enough
 
 
@@ -32,7 +33,11 @@ def spearman(one: ArrayLike, other: ArrayLike, settings: AnalysisSettings) -> tu
             alternative="greater",
             rng=settings.seed,
         )
-    return _fisher_interval(x @ y / scale, size, settings.confidence), float(test.pvalue)
+    rho = x @ y / scale
+    error = np.sqrt((1 + rho**2 / 2) / (size - 3)) if size > 3 else np.inf
+    # A perfect order counts as halfway to the order with one pair swapped.
+    most = 1 - 6 / (size**3 - size)
+    return fisher_interval(rho, ndtri((1 + settings.confidence) / 2) * error, most), float(test.pvalue)
 
 
 def centred_ranks(values: ArrayLike) -> np.ndarray:
@@ -42,11 +47,12 @@ def centred_ranks(values: ArrayLike) -> np.ndarray:
     return rankdata(values, axis=-1) - (np.shape(values)[-1] + 1) / 2
 
 
-def _fisher_interval(rho: float, size: int, confidence: float) -> Estimate:
-    if size <= 3:
-        return Estimate(rho, -1, 1)
-    # A perfect order would have no interval, so it counts as halfway to the order with one pair swapped.
-    most = 1 - 6 / (size**3 - size)
-    reach = ndtri((1 + confidence) / 2) * np.sqrt((1 + rho**2 / 2) / (size - 3))
-    low, high = np.tanh(np.arctanh(np.clip(rho, -most, most)) + np.array([-reach, reach]))
-    return Estimate(rho, min(low, rho), max(high, rho))
+def fisher(r: ArrayLike, most: float = _MOST) -> np.ndarray:
+    """Fisher's z. A perfect correlation, whose z is infinite, counts as `most`."""
+    return np.arctanh(np.clip(r, -most, most))
+
+
+def fisher_interval(r: float, reach: float, most: float = _MOST) -> Estimate:
+    """The interval that reaches this far to each side in Fisher's z. It always holds r."""
+    low, high = np.tanh(fisher(r, most) + np.array([-reach, reach]))
+    return Estimate(r, np.minimum(low, r), np.maximum(high, r))

@@ -25,19 +25,34 @@ def squared_distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.maximum(squares, 0, out=squares)
 
 
+def nearest(points: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the row of the nearest of `others` to each point, and its squared distance."""
+    rows, least = np.empty(len(points), int), np.empty(len(points))
+    for some in blocks(len(points)):
+        squares = squared_distances(points[some], others)
+        rows[some], least[some] = squares.argmin(axis=1), squares.min(axis=1)
+    return rows, least
+
+
+def usual_distance(descriptors: np.ndarray) -> float:
+    """The median distance between two rows that differ, or 1 if none do."""
+    some = descriptors[sample(len(descriptors))].astype(float)
+    some -= some.mean(axis=0)
+    squares = squared_distances(some[::10], some)
+    apart = squares[squares > 1e-9 * squares.max()]
+    return float(np.sqrt(np.median(apart))) if len(apart) else 1.0
+
+
 def reduced(descriptors: np.ndarray, unrelated: float | None) -> np.ndarray:
-    """Return float32 points on the main axes, and last the length of what those miss, which is large if rare.
+    """Return float32 points on the main axes, the widest first, and last the length of what those miss.
 
     They are scaled so that `unrelated`, or else their median distance, becomes `UNRELATED`.
     """
     some = descriptors[sample(len(descriptors))].astype(float)
     centre = some.mean(axis=0)
     some -= centre
-    if unrelated is None:
-        squares = squared_distances(some[::10], some)
-        apart = squares[squares > 1e-9 * squares.max()]
-        unrelated = float(np.sqrt(np.median(apart))) if len(apart) else 1.0
-    axes = np.linalg.eigh(some.T @ some)[1][:, -DIMENSIONS:]
+    unrelated = unrelated or usual_distance(descriptors)
+    axes = np.linalg.eigh(some.T @ some)[1][:, ::-1][:, :DIMENSIONS].copy()
     points = np.empty((len(descriptors), axes.shape[1] + 1), np.float32)
     for rows in blocks(len(points)):
         centred = (descriptors[rows] - centre) * (UNRELATED / unrelated)
