@@ -1,12 +1,10 @@
 """The files of the listeners' analysis, which depend on the answers that the config names."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from earmark._support.resources import PROJECT
 from earmark._support.yaml_files import read_yaml
-from earmark.errors import EarmarkError
-from earmark.study.listening.plan import PAPER_MODEL, TABLES, check_names, plan
+from earmark.study.listening.plan import PAPER_MODEL, TABLES, plan
 
 if TYPE_CHECKING:
     from study import Study
@@ -15,10 +13,6 @@ if TYPE_CHECKING:
 class Listening:
     def __init__(self, study: "Study") -> None:
         self.published = read_yaml(PROJECT / "config" / "published" / "listeners.yaml")
-        try:
-            check_names(study.config.listening.simulated, study.experiments, study.models)
-        except EarmarkError as error:
-            sys.exit(f"Error: {error}")
         keyed = {name: each for name, each in study.experiments.items() if each.keyed and not each.windows}
         answered = keyed.keys() & set(study.answered.answers.choices()["experiment"])
         # Listeners are simulated only where nobody has answered in any way.

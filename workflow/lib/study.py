@@ -23,6 +23,7 @@ from earmark.study.experiments.bank import SHIPPED_BANK, Bank
 from earmark.study.experiments.registry import EVALUATION, PUBLISHED, experiments
 from earmark.study.experiments.studies import PEOPLE
 from earmark.study.experiments.trial_table import read_trial_table
+from earmark.study.listening.plan import check_names
 from earmark.study.sweeps.points import Sweep
 
 TRIAL_SET = ("trials", "experiment")
@@ -67,6 +68,7 @@ class Study:
         self.ours = [name for name in self.detection if not self.experiments[name].table]
         self.specs = {name: ModelSpec.of(name, self.config) for name in model_names(self.config)}
         self.models = list(self.specs)
+        check_names(self.config.listening.simulated, self.experiments, self.models)
         self.users_models = [
             name for name, spec in self.specs.items() if not spec.source.startswith("earmark.")
         ]

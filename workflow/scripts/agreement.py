@@ -1,4 +1,4 @@
-from joblog import snakemake
+from joblog import snakemake, tell
 
 from pathlib import Path
 
@@ -16,3 +16,5 @@ write_csv(as_metrics(tables["agreement"].query("source != ''")), out.metrics)
 said += [*tables["model_notes"].query("experiment in @config.experiments")["note"]]
 said += verdicts(tables["agreement"], 1 - config.analysis.confidence)
 Path(out.said).write_text("".join(f"{sentence}\n" for sentence in said), "utf-8")
+for sentence in said:
+    tell(sentence)

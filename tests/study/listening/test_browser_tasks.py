@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from earmark.study.listening.played import Played
 from earmark.study.listening.store import AnswerStore, stored_answers
-from earmark.study.listening.wording import usual_words
+from earmark.study.listening.wording import USUAL
 
 pytestmark = pytest.mark.slow
 HOSTILE = "<img src=x onerror=alert(1)> & {{ 1 }}"
@@ -241,7 +241,7 @@ def test_an_ids_owner_starts_after_an_impostor_and_confirms_it_by_link(page, lis
 
 
 def test_every_word_on_the_page_can_be_replaced_and_stays_text(page, listen, own):
-    words = {name: f"<б> {' '.join(re.findall('{.*?}', text))}" for name, text in usual_words().items()}
+    words = {name: f"<б> {' '.join(re.findall('{.*?}', text))}" for name, text in USUAL.items()}
     task = {"words": words | {"language": "uk"}, "labels": ["Так", "Ні"], "headphones": True}
     visit(page, listen("tones", config_file=own(task))[1] + "?PROLIFIC_PID=7")
     for screen, key in [("headphones", "Space"), ("level", "Space"), ("trial", "1"), ("feedback", "Space")]:

@@ -242,7 +242,7 @@ def test_simulated_listeners_judge_no_claim(study):
         "nature": 15,
         "music2": 4,
     }
-    drawn = plan(BUILTIN, [], PUBLISHED).figures
+    *_, drawn = plan(BUILTIN, [], PUBLISHED)
     assert set(tables) == {*TABLES, *drawn}
     for name in drawn:
         figure = getattr(figures, name)(pd.read_csv(io.StringIO(tables[name].to_csv())))
@@ -295,7 +295,7 @@ def test_people_judge_only_their_own_experiment_and_those_left_out_are_named(stu
     assert list(claims["verdict"] != "needs listeners") == list(judged)
     alone = claims[claims["claim"].str.contains("^nature: listeners show .* partial η²")]
     assert set(alone["verdict"]) == {"inconclusive"}
-    for name in plan(BUILTIN, [], PUBLISHED).figures:
+    for name in plan(BUILTIN, [], PUBLISHED)[-1]:
         getattr(figures, name)(read_result(io.StringIO(csv_text(tables[name]))))
 
 

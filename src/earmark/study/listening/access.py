@@ -48,7 +48,8 @@ class Access:
             abort(403, "Requests from other sites are refused.")
 
     def check_rate(self, session: Session | None, size: int = _BYTES_A_REQUEST) -> None:
-        limit, client = (self._sessions, session.key) if session else (self._strangers, _network())
+        limit = self._sessions if session else self._strangers
+        client = session.key if session else network_of(request.remote_addr)
         if not limit.allows(client, size / _BYTES_A_REQUEST):
             abort(429, self._settings.wording["busy"])
 
@@ -81,7 +82,7 @@ class Access:
             abort(403, settings.wording["full"])
         if settings.consent and not asked.consents:
             abort(NEEDS_CONSENT, settings.consent)
-        if not self._newcomers.allows(_network()):
+        if not self._newcomers.allows(network_of(request.remote_addr)):
             abort(429, settings.wording["busy"])
         session = store.enrol(asked.listener, browser, self._is_local(), asked.consents, len(starts) + 1)
         return session if session.browser == browser else self.admit(asked)  # another was a moment earlier
@@ -96,7 +97,3 @@ class Access:
 def own_link(id_parameter: str, listener: str, key: str) -> str:
     """What follows the experiment's address. A browser sends no server, or its log, what is after the #."""
     return f"?{urlencode({id_parameter: listener_id(listener)})}#{key}"
-
-
-def _network() -> str:
-    return network_of(request.remote_addr or "")

@@ -12,7 +12,7 @@ import pandas as pd
 from earmark.config import Config
 from earmark.errors import EarmarkError, Say
 from earmark.study.experiments.clip_files import trial_of
-from earmark.study.experiments.registry import BUILTIN, Experiment, configured_experiment
+from earmark.study.experiments.registry import BUILTIN, Experiment, Trials, configured_experiment
 from earmark.study.experiments.trial_table import read_trial_table, trial_windows
 from earmark.study.listening.matching import file_path, finder
 from earmark.study.listening.played import TRAINING, Played, fingerprint
@@ -79,8 +79,8 @@ class Catalogue:
 
     def _entry(self, name: str) -> tuple[Experiment, pd.DataFrame, Played | None]:
         if name not in self._known:
-            copy = self._copies.get(name)
-            if copy and not self._has_same_sounds(copy):
+            copy, is_named = self._copies.get(name), name in self._config.experiments
+            if copy and not (is_named and is_as_configured(copy, self._config, self._say)):
                 self._known[name] = copy.experiment, copy.table, copy
             elif (experiment := configured_experiment(name, self._config)).table:
                 self._known[name] = experiment, read_trial_table(experiment.table).numbered(name), None
@@ -88,27 +88,27 @@ class Catalogue:
                 self._known[name] = experiment, experiment.trials(self._config).table, None
         return self._known[name]
 
-    def _has_same_sounds(self, copy: Played) -> bool:
-        with suppress(EarmarkError, OSError):
-            if (name := copy.experiment.name) in self._config.experiments:
-                if is_as_configured(copy, self._config):
-                    return True
-                self._say(f"The sounds of {name} have changed, so those kept in {copy.folder} are used.")
-        return False
-
     @cached_property
     def _find(self) -> Callable[[str], tuple[set[Trial], set[Trial]]]:
         tables = {name: self.table(name)[["file", "trial"]].to_numpy() for name in self.users}
         return finder((file, Trial(name, trial)) for name in tables for file, trial in tables[name])
 
 
-def is_as_configured(copy: Played, config: Config) -> bool:
+def is_as_configured(copy: Played, config: Config, say: Say) -> bool:
     """Whether listeners would hear the same if the copy were made now."""
-    now = configured_experiment(copy.experiment.name, config)
-    if (is_same := copy.design == now.design(config)) or now.composer:
-        return is_same
-    # A table's digest follows all its columns, and is not the same in every release. So the sounds decide.
-    trials = now.trials(config)
+    try:
+        now = configured_experiment(copy.experiment.name, config)
+        # A table's digest follows all its columns, and differs between releases. So the sounds decide.
+        if copy.design == now.design(config) or (now.table and _plays_alike(copy, now.trials(config))):
+            return True
+        why = "The config's stimuli differ; to play those, name another folder with --answers."
+    except (EarmarkError, OSError) as error:
+        why = f"Their originals cannot be read: {error}"
+    say(f"Using the stimuli kept in {copy.folder}. {why}")
+    return False
+
+
+def _plays_alike(copy: Played, trials: Trials) -> bool:
     return fingerprint(trials) == copy.fingerprint and (
         np.allclose(trial_windows(trials.table), trial_windows(copy.table), equal_nan=True)
         or stored_procedure(copy).task.timed  # it plays whole files

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Collection
+from functools import partial
 from keyword import iskeyword
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,7 @@ from earmark.study.listening.procedure import Procedure
 from earmark.study.listening.responses import right_responses
 
 _EXPORTED = {"task", "instructions", "question", "labels", "words", "points", "repeats"}
+_json = partial(json.dumps, indent=1, ensure_ascii=False)
 
 
 def check_destination(folder: Path, answers: Path) -> None:
@@ -63,10 +65,6 @@ def _task(procedure: Procedure) -> dict[str, Any]:
             "or give --sounds-only and build the task yourself"
         )
     return procedure.task.form() | {"repeats": settings.repeats, "words": settings.wording}
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, indent=1, ensure_ascii=False)
 
 
 def _with_sounds(procedure: Procedure, trials: pd.DataFrame, folder: Path) -> pd.DataFrame:

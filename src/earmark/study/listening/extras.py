@@ -1,12 +1,12 @@
 """The experimenter's own practice and catch trials: a table of `file`, `file_2`, `answer` and `feedback`."""
 
-import hashlib
 from pathlib import Path
 
 from earmark._support.files import staged
 from earmark._support.tables import read_table
 from earmark.audio.decode import read_audio
 from earmark.audio.encode import write_audio
+from earmark.audio.identity import sound_id
 from earmark.errors import EarmarkError, naming
 from earmark.study.listening.keeping import sync
 from earmark.study.listening.played import Played
@@ -39,8 +39,7 @@ def keep_extras(table: Path, role: str, task: Task, played: Played) -> list[Step
 def _keep(path: Path, folder: Path) -> str:
     """A sound is named by its content, so that a later table cannot change what earlier listeners heard."""
     samples, rate = read_audio(path)
-    digest = hashlib.sha256(f"{rate} {samples.shape}".encode() + samples.tobytes())
-    kept = folder / f"{digest.hexdigest()[:16]}.wav"
+    kept = folder / f"{sound_id(path)}.wav"
     if not kept.exists():
         with staged(kept) as scratch:
             write_audio(scratch, samples, rate, subtype="FLOAT")

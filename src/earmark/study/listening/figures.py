@@ -78,9 +78,8 @@ def fig6a_agreement(table: pd.DataFrame) -> Figure:
     figure, grid = new_figure(4.6, 2, 3, sharey=True)
     for row, (weights, part) in zip(grid, table.groupby("weights", sort=False), strict=True):
         for axes, colour, data in _panels(row, part):
-            axes.plot(data["score"], data["hit_rate"], "o", color=colour, alpha=0.7)
-            axes.set(xlabel=f"Model's score, {weights.replace('_', '-')} weights", ylim=RATE_LIMITS)
-            _add_rho(axes, data, "score")
+            _draw_answers(axes, data, "score", colour, 0.7)
+            axes.set_xlabel(f"Model's score, {weights.replace('_', '-')} weights")
         row[0].set_ylabel("Share of Yes answers")
     return figure
 
@@ -89,10 +88,9 @@ def fig6c_listeners(table: pd.DataFrame) -> Figure:
     """Figure 6C, right: answers against the number of attributes in which the event differs."""
     figure, row = new_figure(2.5, 1, 3, sharey=True)
     for axes, colour, data in _panels(row, table):
-        axes.plot(data["strength"], data["hit_rate"], "o", color=colour, alpha=0.35)
+        _draw_answers(axes, data, "strength", colour, 0.35)
         axes.plot(data.groupby("strength")["hit_rate"].mean(), color=colour)
-        axes.set(xlabel="Salience strength", xticks=data["strength"].unique(), ylim=RATE_LIMITS)
-        _add_rho(axes, data, "strength")
+        axes.set(xlabel="Salience strength", xticks=data["strength"].unique())
     row[0].set_ylabel("Share of Yes answers")
     return figure
 
@@ -110,10 +108,7 @@ def fig6d_listeners(table: pd.DataFrame) -> Figure:
 def listener_power(table: pd.DataFrame) -> Figure:
     """The chance of finding each effect, against the number of listeners."""
     figure, row = new_figure(2.8, 1, 4, sharey=True)
-    colours = {
-        name: f"C{index}"
-        for index, name in enumerate(FACTORS[name][1] for name in [*_MAIN_FACTORS, "quadrant"])
-    }
+    colours = {FACTORS[name][1]: f"C{at}" for at, name in enumerate([*_MAIN_FACTORS, "quadrant"])}
     for axes, _, data in _panels(row, table):
         draw_power(axes, data, colours)
     row[0].set_ylabel(f"Chance of p < {table['alpha'].iloc[0]:g}")
@@ -172,6 +167,7 @@ def _panels(row: Sequence[Axes], table: pd.DataFrame) -> Iterator[tuple[Axes, st
         yield axes, colour_of(data), data
 
 
-def _add_rho(axes: Axes, data: pd.DataFrame, column: str) -> None:
+def _draw_answers(axes: Axes, data: pd.DataFrame, column: str, colour: str, alpha: float) -> None:
+    axes.plot(data[column], data["hit_rate"], "o", color=colour, alpha=alpha)
     rho = data[[column, "hit_rate"]].corr("spearman").iloc[0, 1]
-    axes.set_title(title(data, f", ρ = {rho:.2f}\n"))
+    axes.set(title=title(data, f", ρ = {rho:.2f}\n"), ylim=RATE_LIMITS)

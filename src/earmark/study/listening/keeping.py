@@ -48,14 +48,8 @@ def copy_named(text: str, answers: Path, config: Config, say: Say) -> Played:
         say(f"Making the stimuli in {answers / name} ...")
         return kept_copy(answers, experiment, config)
     played = kept_copy(answers, replace(kept[name].experiment, name=name), config)
-    try:
-        if name in (*BUILTIN, *config.experiments) and not is_as_configured(played, config):
-            say(
-                f"The config's stimuli differ from those kept in {played.folder}. Using the kept ones, "
-                "so that all listeners hear the same; for the new ones, name another folder with --answers."
-            )
-    except (EarmarkError, OSError) as error:
-        say(f"Using the stimuli kept in {played.folder}. Their originals cannot be read: {error}")
+    if name in (*BUILTIN, *config.experiments):
+        is_as_configured(played, config, say)
     return played
 
 

@@ -28,9 +28,9 @@ class Limit:
             return True
 
 
-def network_of(address: str) -> str:
+def network_of(address: str | None) -> str:
     """One household or classroom: an IPv4 address, or an IPv6 network, within which addresses are free."""
-    parsed = ip_address(address)
+    parsed = ip_address(address or "")
     if isinstance(parsed, ipaddress.IPv6Address):
         return str(parsed.ipv4_mapped or ipaddress.ip_network((int(parsed), 64), strict=False))
     return str(parsed)

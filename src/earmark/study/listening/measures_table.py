@@ -25,18 +25,10 @@ def measures_table(
     found = [*_within_groups(groups, bootstrap)]
     if fits is not None:
         found += _across_groups(groups, fits, published, bootstrap)
-    rows = [
-        (
-            metric,
-            experiment,
-            model,
-            weights,
-            *value,
-            HUMAN if all(group.kind == HUMAN for group in sources) else SIMULATED,
-        )
-        for experiment, model, weights, sources, values in found
-        for metric, value in values.items()
-    ]
+    rows = []
+    for experiment, model, weights, sources, values in found:
+        kind = HUMAN if all(group.kind == HUMAN for group in sources) else SIMULATED
+        rows += [(metric, experiment, model, weights, *value, kind) for metric, value in values.items()]
     table = pd.DataFrame(rows, columns=_COLUMNS)
     # One listener cannot show how much listeners differ.
     alone = [name for name, group in groups.items() if group.panel.errors.shape[1] == 1]

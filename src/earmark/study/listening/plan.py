@@ -1,7 +1,7 @@
 """Which experiments the analysis covers, and the tables and figures that follow. Light to import."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from earmark.errors import EarmarkError
 from earmark.study.experiments.registry import BUILTIN, Experiment
@@ -27,25 +27,16 @@ _PAPERS_FIGURES = [
 ]
 
 
-class Coverage(NamedTuple):
-    papers: list[str]  # the experiments that the paper ran, which share its figures
-    others: list[str]  # each has a figure of its own
-    figures: list[str]
-
-
 def plan(
-    experiments: Mapping[str, Experiment],
-    answered: Collection[str],
-    published: Mapping[str, Any],
-) -> Coverage:
-    """The paper's experiments and the user's are always analysed; any other once it has answers."""
+    experiments: Mapping[str, Experiment], answered: Collection[str], published: Mapping[str, Any]
+) -> tuple[list[str], list[str], list[str]]:
+    """Return the paper's experiments, the others that are the user's or have answers, and the figures."""
     papers = [name for name in experiments if name in published["anova"]]
     others = [
         name for name, each in experiments.items() if name not in papers and (each.table or name in answered)
     ]
-    return Coverage(
-        papers, others, [*(_PAPERS_FIGURES if papers else []), *(f"listeners-{name}" for name in others)]
-    )
+    figures = [*(_PAPERS_FIGURES if papers else []), *(f"listeners-{name}" for name in others)]
+    return papers, others, figures
 
 
 def check_names(settings: SimulationSettings, experiments: Collection[str], models: Collection[str]) -> None:

@@ -75,7 +75,8 @@ class Procedure:
             counts = Counter(trial for step in steps for trial, _ in step.sounds)
             # Among those covered alike, each condition gets its part, since d′ needs some of every one.
             conditions = self.played.table.set_index("trial")["condition"][trials]
-            parts = conditions.groupby(conditions).transform(lambda each: np.arange(len(each)) / len(each))
+            alike = conditions.groupby([conditions, conditions.index.map(counts.__getitem__)])
+            parts = alike.transform(lambda each: np.arange(len(each)) / len(each))
             trials = sorted(trials, key=lambda trial: (counts[trial], parts[trial]))[: self._dealt]
         main: list[Entry] = []
         block = self._entries(trials)
@@ -86,7 +87,8 @@ class Procedure:
         count, part = len(self.catch), len(main) / max(len(self.catch), 1)
         for at, entry in reversed(list(enumerate(_random.sample(self.catch, count)))):
             main.insert(math.ceil(part * (at + _random.random())), entry)
-        checks = check_steps(self.settings.wording) if self.settings.checks_headphones else []
+        is_checked = self.settings.address if self.settings.headphones is None else self.settings.headphones
+        checks = check_steps(self.settings.wording) if is_checked else []
         return [*(step.entry() for step in checks), *self._practice(), *main]
 
     def is_right(self, step: Step, response: Any) -> bool | None:
@@ -97,20 +99,17 @@ class Procedure:
     def rows(self, step: Step, response: Any) -> Iterator[Row]:
         """The answer to one of the experiment's own trials, for each row of its table that this is about."""
         (first, clip), (second, _) = step.sounds[0], step.sounds[-1]
-        sides = ("left", "right") if self._is_dichotic else ("first", "second")
+        is_dichotic = isinstance(self.task, Attend)
+        sides = ("left", "right") if is_dichotic else ("first", "second")
         if first == second:
             is_swapped = clip == 2
             rows = self.task.rows_for(1, response) if is_swapped else self.task.rows(response)
-            side = {"side": sides[is_swapped]} if self._is_dichotic else {}
+            side = {"side": sides[is_swapped]} if is_dichotic else {}
             yield from ({"trial": trial} | row | side for trial in self._rows[first] for row in rows)
             return
         for at, (own, other) in enumerate([(first, second), (second, first)]):
             facts, rows = {"side": sides[at], "against": other}, self.task.rows_for(at, response)
             yield from ({"trial": trial} | row | facts for trial in self._rows[own] for row in rows)
-
-    @property
-    def _is_dichotic(self) -> bool:
-        return isinstance(self.task, Attend)
 
     @property
     def pairs_up(self) -> bool:
@@ -137,10 +136,10 @@ class Procedure:
             gaps = range(1, min(self.settings.partners // 2, len(ring) - 1) + 1)
             pairs = (pair for gap in gaps for pair in zip(ring, ring[gap:] + ring[:gap], strict=True))
             return [Step(role, [(one, 1), (other, 1)]).entry() for one, other in pairs]
-        clips = list(self.played.clips)
-        if role == TRIAL and not self._is_dichotic:
+        clips, is_dichotic = list(self.played.clips), isinstance(self.task, Attend)
+        if role == TRIAL and not is_dichotic:
             return list(trials)
-        orders = [clips, clips[::-1]] if self._is_dichotic else [clips]
+        orders = [clips, clips[::-1]] if is_dichotic else [clips]
         return [Step(role, [(trial, clip) for clip in order]).entry() for trial in trials for order in orders]
 
     def _practice(self) -> list[Entry]:

@@ -53,4 +53,4 @@ def response_named(text: str, choices: tuple[str, ...]) -> str:
 def _meanings(text: str, choices: tuple[str, ...]) -> list[str]:
     # PsychoPy writes ['y'] when it stores all keys, and num_1 for the keypad.
     words = set(re.sub(r"^\[|]$|num_|[\s_'\"]|(?<=[a-z])-", "", text.casefold()).split(","))
-    return [choice for choice in choices if words <= {choice, *_SPELLINGS[choice]}]
+    return [choice for choice in choices if words <= {choice, *_SPELLINGS.get(choice, [])}]

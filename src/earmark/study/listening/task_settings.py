@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BeforeValidator, Field, Strict, model_validator
 
 from earmark.settings import Settings
-from earmark.study.listening.wording import checked_words, usual_words
+from earmark.study.listening.wording import USUAL, checked_words
 
 
 def _label(value: Any) -> Any:
@@ -82,8 +82,4 @@ class TaskSettings(Settings):
 
     @property
     def wording(self) -> dict[str, str]:
-        return usual_words() | self.words
-
-    @property
-    def checks_headphones(self) -> bool:
-        return bool(self.address) if self.headphones is None else self.headphones
+        return USUAL | self.words

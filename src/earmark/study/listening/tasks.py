@@ -67,9 +67,9 @@ class Task(ABC):
         return [labelled.get(part.casefold()) or self._named(part) for part in parts]
 
     def _named(self, text: str) -> str:
-        if text.casefold() not in self.values:
-            raise EarmarkError(f"answer {text!r} is not one of {', '.join(self.values)}")
-        return text.casefold()
+        if named := response_named(text, self.values):
+            return named
+        raise EarmarkError(f"answer {text!r} is not one of {', '.join(self.values)}")
 
     def is_right(self, response: Any, key: Any) -> bool:
         return response in key
@@ -86,9 +86,6 @@ class Task(ABC):
 class YesNo(Task):
     def __init__(self, settings: TaskSettings, experiment: Experiment) -> None:
         super().__init__(settings, [("yes", "Yes", "y"), ("no", "No", "n")])
-
-    def _named(self, text: str) -> str:
-        return response_named(text, self.values) or super()._named(text)
 
     def rows(self, response: str) -> list[Row]:
         return [{"response": response}]
