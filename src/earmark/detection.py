@@ -101,9 +101,9 @@ class Detection:
                     )
         return result.found
 
-    def _suited_to(self, audio: AudioReader, path: str) -> Analysis:
+    def _suited_to(self, audio: AudioReader, path: str | Path) -> Analysis:
         """Unless the user chose a band, a bat detector's file is heard in ultrasound if it has any."""
-        excerpt = self.analysis.excerpt
+        excerpt = self.analysis.spec.heard(self.analysis.excerpt)
         if excerpt.band or audio.rate < _BAT_DETECTOR_RATE:
             return self.analysis
         ultrasound = Ultrasound(audio.rate, HIGHEST_HEARD_HZ, thorough=True)

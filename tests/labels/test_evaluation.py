@@ -36,6 +36,15 @@ def test_what_is_skipped_is_neither_label_nor_background(sound):
     assert scores[columns].to_numpy().tolist() == [[1] * 6]
 
 
+@pytest.mark.parametrize(("band", "at"), [((1000, 1600), 6), ((1500, np.inf), 1)])
+def test_weights_keep_the_band_in_which_they_were_fitted(sound, tmp_path, band, at):
+    weights, labels = tmp_path / "w.json", pd.DataFrame({"start_s": [at], "end_s": [at + BEEP_S]})
+    earmark.fit(sound, labels, output=weights, model="loudness", band=band)
+    assert earmark.evaluate(sound, labels, weights=weights)["f1"][0] == 1
+    own, other = (earmark.salience(sound, weights=weights, band=each) for each in (None, (500, 900)))
+    assert [earmark.events(each)["peak_s"].round().tolist() for each in (own, other)] == [[at], [3]]
+
+
 def test_a_band_hears_only_its_own_sounds(sound):
     recalls = [
         earmark.evaluate(sound, LABELS, model=level, band=hz, threshold=0.1)["recall"][0]

@@ -1,4 +1,4 @@
-from joblog import snakemake
+from joblog import snakemake, tell
 
 from pathlib import Path
 
@@ -45,3 +45,4 @@ Path(snakemake.output.methods).write_text(methods + "\n", "utf-8")
 Path(snakemake.output.page).write_text(
     templates.get_template("report.html.j2").render(methods=methods), "utf-8"
 )
+tell(f"Open {Path(snakemake.output.page).resolve()}")

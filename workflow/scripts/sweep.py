@@ -48,6 +48,7 @@ best, weights = winner(choosing, sweep.best), Path(out.best).with_suffix(".json"
 won = reporting[reporting["point"] == best + 1]
 write_csv(won, out.winner)
 tell(announcement(won, changes[best]))
+tell(f"The plot, the tables and the winner's config are in {Path(out.best).parent.resolve()}")
 Path(out.best).write_text(yaml.safe_dump(params.study | changes[best], sort_keys=False))
 weights.unlink(missing_ok=True)
 if made := params.weights[best]:

@@ -97,6 +97,8 @@ def evaluate(
     if not (models or weights or every_sound) and threshold is None:
         models = list(_every_model(config))
     specs = _specs(models, config, weights, every_sound)
+    for spec in specs.values():  # all hear the same, so that their scores compare
+        excerpt = spec.heard(excerpt)
     paired = labelled_recordings(recordings, labels, tiers, excerpt.band)
     check_output(output, ".csv", paired, config, weights)
 

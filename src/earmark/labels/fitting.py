@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from earmark.audio.conditioning import HIGHEST_RATE
 from earmark.config import Changes
 from earmark.errors import EarmarkError
 from earmark.events.criteria import TOLERANCE_S, EventCriteria
@@ -51,7 +52,7 @@ def fit(
     threshold_only : bool
         Keep the model's own weights.
     tiers, config, band, skip, min_gap_s, min_length_s, tolerance_s, jobs : optional
-        As for `evaluate`. The weights do not hold the band, so give it again when you use them.
+        As for `evaluate`. The band is saved with the weights, and is then their default.
 
     Returns
     -------
@@ -113,7 +114,8 @@ def fit(
     if arrays:
         after = curves(Weights(spec.name, arrays))
     threshold = best_threshold(with_quiet(after), criteria, tolerance_s)
-    Weights(spec.name, arrays, threshold).save(Path(output))
+    band_hz = (excerpt.band.low_hz, min(excerpt.band.high_hz, HIGHEST_RATE / 2)) if excerpt.band else None
+    Weights(spec.name, arrays, threshold, band_hz).save(Path(output))
     return pd.DataFrame(
         [
             {"weights": "shipped", **score_row(before, criteria, tolerance_s)},

@@ -106,13 +106,18 @@ class ModelSpec:
         facts = ("threshold", "step_s", "resolution_s", "delay_s", "opening_s", "min_gap_s")
         return {"model": self.name} | {fact: float(getattr(model, fact)) for fact in facts}
 
+    def heard(self, excerpt: Excerpt) -> Excerpt:
+        """Unless the user chose a band, it is the one in which the weights were fitted."""
+        fitted = self.weights.band
+        return replace(excerpt, band=Band(*fitted)) if fitted and not excerpt.band else excerpt
+
     def runner(
         self, audio: Audio, excerpt: Excerpt = WHOLE, *, evidence: bool = False, point_above: bool = True
     ) -> Runner:
         """Return a runner of this model on an excerpt of `audio`. With `evidence` it keeps that for `fit`."""
         with naming(audio.name):
             require_format(audio.rate, audio.channels, transposed=True)
-            band = excerpt.band or (Band() if audio.rate < AUDIBLE_RATE else None)
+            band = self.heard(excerpt).band or (Band() if audio.rate < AUDIBLE_RATE else None)
             spec, passband = self, None
             if band:
                 usual = self.build()

@@ -1,14 +1,14 @@
 """Fitted weights as plain JSON."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from earmark._support.outputs import output
+from earmark.audio.band import Band
 from earmark.errors import EarmarkError
 
 FORMAT_VERSION = 3
@@ -29,21 +29,19 @@ def shipped_path(model: str) -> Path:
 class Weights:
     """A model's named arrays, and the threshold that goes with them unless it is the model's own.
 
-    `trained_with` holds the dotted config keys that the arrays depend on, with the values that they had.
+    `band` is the one in which they were fitted, in Hz, and so the one that the model hears by default.
     `format_version` is that of the file: `Model.upgraded` brings an earlier one up to date.
     """
 
     model: str
     arrays: Arrays = field(default_factory=dict)
     threshold: float | None = None
-    trained_with: dict[str, Any] = field(default_factory=dict)
+    band: tuple[float, float] | None = None
     format_version: int = FORMAT_VERSION
 
     def save(self, path: str | Path) -> None:
         arrays = {name: array.tolist() for name, array in self.arrays.items()}
-        content = {
-            name: getattr(self, name) for name in ("format_version", "model", "threshold", "trained_with")
-        }
+        content = {name: getattr(self, name) for name in ("format_version", "model", "threshold", "band")}
         with output(path) as scratch:
             scratch.write_text(json.dumps(content | {"arrays": arrays}, allow_nan=False) + "\n")
 
@@ -57,9 +55,8 @@ class Weights:
                 threshold = None if content["threshold"] is None else float(content["threshold"])
                 if not all(np.isfinite(each).all() for each in (*arrays.values(), threshold or 0)):
                     raise ValueError
-                return cls(
-                    str(content["model"]), arrays, threshold, dict(content.get("trained_with", {})), version
-                )
+                band = astuple(Band(*map(float, content["band"]))) if content.get("band") else None
+                return cls(str(content["model"]), arrays, threshold, band, version)
         except OSError as error:
             raise EarmarkError(f"{path}: {error.strerror}") from None
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError):

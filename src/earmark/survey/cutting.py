@@ -32,7 +32,7 @@ def cut_chosen(results: Results, folder: Path, check: Callable[[list[Path]], Non
     of_sound = defaultdict(list)
     for number, entry in enumerate(results.entries):
         of_sound[entry.listing.sound_id].append((number, entry, rows_of.get(number, [])))
-    count, missing = 0, 0
+    count, missing = 0, []
     for sound_id, recordings in of_sound.items():
         source = str(folder / sound_id)
         earlier = outputs_of(folder, source)
@@ -48,7 +48,8 @@ def cut_chosen(results: Results, folder: Path, check: Callable[[list[Path]], Non
             else:
                 gone = _spans(own[rejected.iloc[rows]], entry, folder, earlier)
                 paths |= {folder / name for name in earlier}.difference(gone)
-                missing += sum(path.name not in earlier for path in _spans(wanted, entry, folder, earlier))
+                uncut = [path for path in _spans(wanted, entry, folder, earlier) if path.name not in earlier]
+                missing += [entry.listing.file] * len(uncut)
         new = [path for *_, spans_s in cuts for path in spans_s]
         check(new)
         with superseding(folder, source, paths.union(new)):
@@ -57,9 +58,8 @@ def cut_chosen(results: Results, folder: Path, check: Callable[[list[Path]], Non
                     write_clips(audio, spans_s, CLIP_MARGIN_S, speed, entry.listing.began)
         count += len(new)
     if missing:
-        warnings.warn(
-            f"{missing:,} kept event(s) were not cut, because their card is not here", EarmarkWarning, 3
-        )
+        note = f"{len(missing):,} kept event(s) were not cut, because their card is not here"
+        warnings.warn(f"{note}; survey the one with {missing[0]} again", EarmarkWarning, 3)
     stems = {entry.listing.stem for entry in results.entries}
     others = [
         path for path in folder.glob("*.wav") if (named := CLIP.fullmatch(path.name)) and named[1] in stems

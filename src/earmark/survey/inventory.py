@@ -52,7 +52,7 @@ class Search:
             config = load_config(config, models=[section_name(each) for each in (descriptor, model) if each])
             embedding = Embedding.of(descriptor, config)
         spec = ModelSpec.of(model, config, weights)
-        return cls(spec, Excerpt.of(band, skip), EventCriteria(threshold).threshold, embedding)
+        return cls(spec, spec.heard(Excerpt.of(band, skip)), EventCriteria(threshold).threshold, embedding)
 
     def __call__(self, rereader: Rereader) -> Columns:
         """Return the recording's events in order of time.

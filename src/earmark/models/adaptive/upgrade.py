@@ -44,6 +44,5 @@ def upgraded(weights: Weights) -> Weights:
         weights,
         arrays=preferences.arrays(),
         threshold=threshold,
-        trained_with={},
         format_version=FORMAT_VERSION,
     )

@@ -76,6 +76,7 @@ function answer(isYes) {
 function confirmAll() {
   if (!hasKindName()) return;
   const guessed = view.passing.filter((event) => !isConfirmed(event));
+  if (!guessed.length) return say("No guess lies above the cut-off. Lower it, or confirm more calls.");
   changeMarks(guessed, { verdict: "kept", tag: kindName() });
   say(`Kept and tagged ${counted(guessed.length, "event")} as ${kindName()}. Undo takes it back.`);
   changeView();

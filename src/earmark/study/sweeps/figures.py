@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from earmark._support.style import BLACK, new_figure
 from earmark.study.style import experiment_colours
+from earmark.study.words import words
 
 _MARKERS = "osD^v<>p"
 
@@ -26,7 +27,7 @@ def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
             look = {"color": colours[experiment], "marker": _MARKERS[index % len(_MARKERS)]}
             axes.plot(x, own["value"], linestyle="", alpha=0.6, markeredgewidth=0, label=experiment, **look)
             axes.vlines(x, own["ci_low"], own["ci_high"], color=look["color"], linewidth=0.8, alpha=0.3)
-            if x.duplicated().any():
+            if x.duplicated().any() or (numeric and len(keys) == 1):
                 axes.plot(own["value"].groupby(x).median(), color=look["color"])
         if numeric and rows[key].min() > 0 and rows[key].max() > 12 * rows[key].min():
             axes.set_xscale("log")
@@ -36,7 +37,7 @@ def by_key(rows: pd.DataFrame, keys: Sequence[str]) -> Figure:
         axes.set_xlabel(key)
     for axes in grid.flat[len(keys) :]:
         axes.remove()
-    figure.supylabel(f"{rows['metric'].iloc[0]}, {rows['model'].iloc[0]} model", fontsize="medium")
+    figure.supylabel(f"{words(rows['metric'].iloc[0])}; {rows['model'].iloc[0]} model", fontsize="medium")
     figure.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return figure
 
