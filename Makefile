@@ -38,14 +38,17 @@ kinds: $(READY)
 	$(call STUDY,$@ $(FOLDERS))
 
 bench: $(READY)
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
 setup: $(READY)
 
+# Where Python may not write bytecode, each job would compile Earmark anew.
 $(READY): envs/requirements.txt pyproject.toml
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --quiet --constraint envs/requirements.txt uv
 	$(BIN)/uv pip install --quiet --python .venv --requirement envs/requirements.txt --editable .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 lint: $(READY)

@@ -23,6 +23,7 @@ for model, stage in STUDY.measured.items():
             f"results/{{place}}logs/measure_{model}.log",
         benchmark:
             f"results/{{place}}benchmarks/measure_{model}.tsv"
+        priority: 1
         conda:
             ENVIRONMENT
         resources:
@@ -59,6 +60,7 @@ if STUDY.detection:
             "results/logs/metrics.log",
         benchmark:
             "results/benchmarks/metrics.tsv"
+        priority: 1
         conda:
             ENVIRONMENT
         resources:
@@ -84,6 +86,7 @@ if STUDY.detection:
             "results/logs/conditions.log",
         benchmark:
             "results/benchmarks/conditions.tsv"
+        priority: 1
         conda:
             ENVIRONMENT
         resources:

@@ -24,6 +24,7 @@ if STUDY.builtin:
             "results/{place}benchmarks/attention_{suite}.tsv"
         wildcard_constraints:
             suite="|".join(attention_suites),
+        priority: 1
         conda:
             ENVIRONMENT
         resources:

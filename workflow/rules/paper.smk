@@ -115,6 +115,7 @@ for model, stage in fitting.fits.items():
                 f"results/{{place}}logs/evaluate_{model}.log",
             benchmark:
                 f"results/{{place}}benchmarks/evaluate_{model}.tsv"
+            priority: 1
             conda:
                 ENVIRONMENT
             resources:

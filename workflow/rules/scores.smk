@@ -18,8 +18,8 @@ for model, stage in STUDY.scores.items():
                 share.record("benchmarks", f"score_{model}", ".tsv")
             wildcard_constraints:
                 experiment="|".join(heard) or "(?!)",
-            # The longest jobs start early, so that no core waits for one at the end.
-            priority: int(share.whole)
+            # Long jobs, and those that lead to them, go first. The figures then keep every core busy to the end.
+            priority: 1 + share.whole
             conda:
                 ENVIRONMENT
             resources:

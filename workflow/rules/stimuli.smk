@@ -9,6 +9,8 @@ for share in STUDY.shares(list(STUDY.experiments)):
             share.record("logs", "stimuli", ".log"),
         benchmark:
             share.record("benchmarks", "stimuli", ".tsv")
+        # The longest jobs wait for these.
+        priority: 3
         conda:
             ENVIRONMENT
         resources:

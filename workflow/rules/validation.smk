@@ -10,6 +10,7 @@ if STUDY.builtin:
             "results/logs/probes.log",
         benchmark:
             "results/benchmarks/probes.tsv"
+        priority: 1
         conda:
             ENVIRONMENT
         resources:

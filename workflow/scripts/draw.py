@@ -11,5 +11,4 @@ with style():
     for path in map(Path, snakemake.input):
         # One function draws all the figures that are called NAME-something.
         figure = getattr(module, path.stem.partition("-")[0])(read_result(path))
-        for suffix in (".png", ".pdf", ".svg"):
-            save_figure(figure, path.with_suffix(suffix))
+        save_figure(figure, *map(path.with_suffix, (".png", ".pdf", ".svg")))

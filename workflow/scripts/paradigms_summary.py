@@ -16,6 +16,4 @@ write_csv(outcomes(metrics, snakemake.params.published), snakemake.output.table)
 points = figure_data(responses, metrics)
 write_csv(points, snakemake.output.points)
 with style():
-    figure = paradigms(points)
-    for path in (snakemake.output.png, *snakemake.output.drawings):
-        save_figure(figure, path)
+    save_figure(paradigms(points), snakemake.output.png, *snakemake.output.drawings)

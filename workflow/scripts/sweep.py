@@ -40,8 +40,7 @@ write_csv(conclusions(metrics), out.conclusions)
 rows = judged(metrics, params.metric)
 with style():
     figure = by_point(rows, changes) if len(sweep.points) > 1 else by_key(rows, list(params.swept[0]))
-    for path in out.plots:
-        save_figure(figure, path)
+    save_figure(figure, *out.plots)
 
 choosing, reporting = (judged(metrics, name) for name in roles(metrics, rows["metric"].iloc[0]))
 best, weights = winner(choosing, sweep.best), Path(out.best).with_suffix(".json")

@@ -43,12 +43,15 @@ def new_figure(height_in: float, rows: int = 1, columns: int = 1, **subplots: An
     return figure, figure.subplots(rows, columns, **subplots)
 
 
-def save_figure(figure: Figure, path: str | Path) -> None:
-    kind = Path(path).suffix[1:].lower()
-    # Drawn in memory, because the PDF writer buries a full disk under errors of its own.
-    drawing = io.BytesIO()
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in a title
-        # Without a date, the same data gives the same file.
-        figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
-    Path(path).write_bytes(drawing.getbuffer())
+def save_figure(figure: Figure, *paths: str | Path) -> None:
+    """Laying a figure out takes longer than drawing it, so all the files get the first one's layout."""
+    for path in map(Path, paths):
+        # Drawn in memory, because the PDF writer buries a full disk under errors of its own.
+        drawing, kind = io.BytesIO(), path.suffix[1:].lower()
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing|.*does not support .* natively")  # in a title
+            # Without a date, the same data gives the same file.
+            figure.savefig(drawing, format=kind, metadata=_UNDATED.get(kind))
+        path.write_bytes(drawing.getbuffer())
+        with mpl.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)

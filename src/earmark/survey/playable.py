@@ -22,7 +22,6 @@ from earmark.survey.results import Results
 from earmark.survey.suggestions import is_name
 
 _BEYOND_S = 0.1  # silence reaches this far past a rejected event, as heard
-_WORTH_WORKERS_S = 4 * 3600  # of sound to go through
 
 Spans = Sequence[tuple[float, float]]
 
@@ -112,14 +111,13 @@ def _named(songs: pd.DataFrame, rejected: Mapping[str, np.ndarray]) -> pd.DataFr
 def _cut_all(results: Results, songs: pd.DataFrame, folder: Path, jobs: int | None) -> None:
     ordered = in_playing_order(songs)
     columns = {name: ordered[name].to_numpy() for name in ordered}
-    work, seconds = {}, 0.0
+    work = {}
     for number, rows in ordered.groupby("recording").indices.items():
         listing = results.entries[number].listing
         work[Recording(listing.path, listing.stem, False)] = {
             name: each[rows] for name, each in columns.items()
         }
-        seconds += results.entries[number].duration_s
-    run_batch(partial(_cut, work, folder), list(work), jobs if seconds > _WORTH_WORKERS_S else 1, [folder])
+    run_batch(partial(_cut, work, folder), list(work), jobs, [folder])
 
 
 def _cut(work: Mapping[Recording, Columns], folder: Path, recording: Recording, _: Report) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy  # which loads scipy.stats, slowly, at its first use
 
 from earmark.errors import naming
 from earmark.study.agreement import statistics
@@ -52,7 +52,7 @@ class Comparison:
         if people.settings.correlation == "ranks":
             with naming(f"experiment {people.experiment.name}"):
                 self._correlate = statistics.ranks_within(items.strata)
-            self._models, self._ceiling = stats.rankdata(self._models, axis=0), np.nan
+            self._models, self._ceiling = scipy.stats.rankdata(self._models, axis=0), np.nan
         elif people.chose:
             chosen = np.nanmean(items.answers, axis=0)
             # A choice between two sounds is stored as 1 or -1.
@@ -121,8 +121,8 @@ class Comparison:
         return fisher(np.vstack(draws))
 
     @property
-    def _distribution(self) -> "stats.rv_continuous":
-        return stats.t(self._units - 1)
+    def _distribution(self) -> "scipy.stats.rv_continuous":
+        return scipy.stats.t(self._units - 1)
 
     def _is_exact(self, most: int) -> bool:
         return not self._people.traced and self._units <= most

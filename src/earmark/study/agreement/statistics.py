@@ -4,7 +4,6 @@ from collections.abc import Callable
 from itertools import permutations, product
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from earmark.errors import EarmarkError
 
@@ -70,6 +69,8 @@ def psychometric(proportions: np.ndarray, readout: np.ndarray) -> np.ndarray:
     """
     if not (np.isfinite(readout).all() and readout.any()):
         return readout
+    from sklearn.linear_model import LogisticRegression  # slow to import
+
     fit = LogisticRegression(C=_STEEPEST).fit(
         np.tile(readout, 2)[:, None], np.repeat([1, 0], len(readout)), np.r_[proportions, 1 - proportions]
     )

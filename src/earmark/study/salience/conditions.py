@@ -43,8 +43,9 @@ def _conditions(sample: Sample, factors: Sequence[str]) -> Iterator[tuple[str, s
     for names in [*([name] for name in factors), *crossed]:
         levels = trials.loc[is_test, names].dropna().drop_duplicates().infer_objects()
         numeric = list(levels.select_dtypes("number"))
+        cells = trials[names].to_numpy(object, na_value=None)
         for level in (levels.sort_values(names) if numeric else levels).itertuples(index=False):
-            same = (trials[names] == list(level)).to_numpy(bool)
+            same = cells == np.array(level, object)
             matched = same[:, same[~is_test].any(axis=0)].all(axis=1) & ~is_test
             among = same.all(axis=1) & is_test | (matched if matched.sum() > 1 else ~is_test)
             words = (f"{each:g}" if isinstance(each, float) else str(each) for each in level)

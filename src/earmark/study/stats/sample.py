@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy  # which loads scipy.stats, slowly, at its first use
 
 from earmark.study.stats.bootstrap import CONTROLS, TESTS, Bootstrap
 from earmark.study.stats.folds import fold_name, fold_of_trials
@@ -99,7 +99,7 @@ class Sample:
             rho, p_value = self.bootstrap.spearman(means["score"], means["strength"])
             yield "rho_strength", Measure(*rho)
             yield "rho_strength_p", Measure(p_value, p_value, p_value)
-        p_value = stats.ttest_ind(tests[0], controls[0], alternative="greater").pvalue
+        p_value = scipy.stats.ttest_ind(tests[0], controls[0], alternative="greater").pvalue
         yield "ttest_p", Measure(p_value, p_value, p_value)
         yield "mean_test_score", self.measure(tests.mean(axis=1))
         yield "mean_control_score", self.measure(controls.mean(axis=1))
