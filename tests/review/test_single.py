@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from sounds import save, scene
 
 from earmark import read_labels
+from earmark.review.clips import encoded
+from earmark.review.sound import PlayedSound
 
 ONSETS_S, PITCHES_HZ = (3, 6, 9, 12), (2000, 700, 1300, 3000)
 
@@ -42,6 +44,19 @@ def test_the_page_alone_plays_each_event_from_its_channel_and_keeps_marks(review
     rerun.page.click("[data-do=files]")
     labels = read_labels(rerun.download(tmp_path, "[data-do=audacity]"))
     assert labels["start_s"].tolist() == pytest.approx(ONSETS_S, abs=0.2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rate", [8000, 22_050, 48_000])
+def test_a_browser_decodes_a_small_clip_with_its_own_length_and_timing(browser, rate):
+    time = np.arange(rate // 2) / rate
+    sweep = 0.5 * np.sin(2 * np.pi * (200 + 2000 * time) * time) * np.hanning(len(time))
+    url = encoded(PlayedSound(sweep, rate, 0, 1, 0, rate / 2, []), small=True)["url"]
+    decode = """async ([url, rate]) => {
+        const bytes = await (await fetch(url)).arrayBuffer();
+        return [...(await new OfflineAudioContext(1, 1, rate).decodeAudioData(bytes)).getChannelData(0)];
+    }"""
+    np.testing.assert_allclose(browser.new_page().evaluate(decode, [url, rate]), sweep, atol=0.05)
 
 
 def test_silence_has_a_page(tmp_path):

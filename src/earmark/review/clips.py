@@ -8,6 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import av
 import numpy as np
 import soundfile
 import soxr
@@ -20,7 +21,7 @@ _MP3_RATES = (8_000, 16_000, 22_050, 24_000, 32_000, 48_000)
 
 
 def encoded(sound: PlayedSound, *, small: bool = False) -> dict[str, Any]:
-    """Return a sound as the page takes it. A `small` one takes ten times as long to make."""
+    """Return a sound as the page takes it. A `small` one takes longer to make."""
     return sound._asdict() | {"samples": len(sound.samples), "url": _mp3(sound) if small else _flac(sound)}
 
 
@@ -56,11 +57,17 @@ def data_url(kind: str, content: io.BytesIO) -> str:
 
 
 def _mp3(sound: PlayedSound) -> str:
-    content = io.BytesIO()
-    rate = next(each for each in _MP3_RATES if each >= sound.rate)
-    soundfile.write(
-        content, soxr.resample(sound.samples, sound.rate, rate), rate, format="MP3", compression_level=0.5
-    )
+    """At two bits a sample, and with the encoder's quick search, which soundfile cannot ask for."""
+    content, rate = io.BytesIO(), next(each for each in _MP3_RATES if each >= sound.rate)
+    samples = soxr.resample(sound.samples.astype(np.float32), sound.rate, rate)
+    frame = av.AudioFrame.from_ndarray(samples[None], "fltp", "mono")
+    frame.sample_rate = rate
+    with av.open(content, "w", "mp3") as file:
+        track: Any = file.add_stream(
+            "mp3", rate, {"compression_level": "7"}, layout="mono", bit_rate=2 * rate
+        )
+        track.metadata["encoder"] = "Lavc"  # or Firefox would not take off the encoder's delay
+        file.mux(track.encode(frame) + track.encode(None))
     return data_url("audio/mpeg", content)
 
 
