@@ -57,7 +57,7 @@ def test_a_result_comes_before_the_next_recording_is_begun(tmp_path, fragile):
 def test_workers_start_only_once_the_work_has_proved_slow(tmp_path, monkeypatch):
     now = [0]
     monkeypatch.setattr(pool, "time", SimpleNamespace(monotonic=lambda: now[0]))
-    monkeypatch.setattr("joblib.externals.loky.cpu_count", lambda: 2)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
     monkeypatch.setattr(pool, "_start_method", lambda: "loky")
     batch = recordings(tmp_path, *"abcd")
     for each in batch:

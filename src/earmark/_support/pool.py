@@ -108,7 +108,7 @@ def _outcomes(
 def _workers_for(work_s: float) -> int:
     if (worthwhile := int(work_s / _START_S[_start_method()])) < 2:
         return 1
-    from joblib.externals.loky import cpu_count
+    from joblib import cpu_count
 
     return min(cpu_count(), worthwhile)
 
@@ -173,7 +173,8 @@ def _in_workers(
     work: Work[R, T], folders: set[Path], advance: Advance[R], recordings: list[R], workers: int
 ) -> Outcomes[R]:
     import cloudpickle
-    from joblib.externals.loky import ProcessPoolExecutor, cpu_count
+    from joblib import cpu_count
+    from joblib.externals.loky import ProcessPoolExecutor
 
     interrupts.check()
     tag, threads = secrets.token_hex(4), max(cpu_count() // workers, 1)
@@ -186,7 +187,7 @@ def _in_workers(
         begun = {pool.submit(_in_worker, each): each for each in islice(waiting, 2 * workers)}
     try:
         while begun:
-            advance(recordings[0], 0)
+            advance(recordings[0], 0)  # so that the bar shows before the first is done
             for future in futures.wait(begun, _WATCH_S, futures.FIRST_COMPLETED).done:
                 outcome, caught = future.result()
                 for details in caught:
