@@ -75,7 +75,7 @@ def listen(
         )
         server = web_server(app, listening)
         say(f"The task is {store.procedure.meaning}. {_progress(played)} Stop with Ctrl-C.")
-        if config:
+        if config and folder == settings.listening.folder:
             say(f"Then, to find which model explains them: earmark study . --configfile {quote(str(config))}")
         if task.address:
             say(f"Online, through your proxy: {task.address}?{task.id_parameter}=ID")
