@@ -24,7 +24,7 @@ def starts(outcome):
 
 
 def test_every_syllable_is_listed_only_on_request(earmark, song):
-    assert len(starts(earmark("detect", song))) <= 5  # of 20
+    assert len(starts(earmark("detect", song))) <= 3
     np.testing.assert_allclose(starts(earmark("detect", song, "--every-sound")), ONSETS, atol=0.025)
     assert len(starts(earmark("detect", song, "--every-sound", "--min-gap", 0.25))) == 4
 

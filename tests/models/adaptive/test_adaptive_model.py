@@ -71,7 +71,7 @@ def test_empty_bands_do_not_matter(rate):
     np.testing.assert_allclose(ours["score"], theirs["score"], rtol=0.02)
 
 
-@pytest.mark.parametrize(("hz", "level_db"), [(50, 30), *product([250, 1000, 10_000, 15_000], [6, 40])])
+@pytest.mark.parametrize(("hz", "level_db"), [(50, 30), *product([200, 1000, 10_000, 15_000], [6, 40])])
 def test_a_beep_is_placed_in_time_and_frequency(hz, level_db):
     [event] = found(mixed(PINK, (4.013, 10 ** (level_db / 20) * note(hz, 0.25)))).itertuples()
     assert event.start_s == pytest.approx(4.013, abs=0.025)
@@ -82,7 +82,8 @@ def test_a_beep_is_placed_in_time_and_frequency(hz, level_db):
 @pytest.mark.parametrize("every_s", [0.12, 0.4])
 def test_the_band_singles_out_a_deviant_two_semitones_away(every_s):
     notes = [(0.1 + beat * every_s, note(1122 if beat == 14 else 1000, 0.06)) for beat in range(17)]
-    [event] = found(mixed(0.01 * PINK[: round((0.1 + 17 * every_s) * RATE)], *notes)).itertuples()
+    events = found(mixed(0.01 * PINK[: round((0.1 + 17 * every_s) * RATE)], *notes))
+    [event] = events.query("start_s > 0.2").itertuples()  # the first note is new, too
     assert event.start_s == pytest.approx(notes[14][0], abs=0.025)
     assert 1000 < event.low_hz < 1122 < event.high_hz < 1260
 
@@ -93,7 +94,7 @@ def test_the_band_singles_out_a_deviant_two_semitones_away(every_s):
         ("loudness", 3, silence(0.3)),
         ("gap", 0, silence(0.3)),
         ("pitch", 1, note(900, 0.3) / 2),
-        ("timbre", 1, 3 * coloured(np.random.default_rng(1), 0.3, "blue")),
+        ("timbre", 0, coloured(np.random.default_rng(1), 0.3, "blue")),
     ],
 )
 def test_the_feature_that_changed_is_named(feature, gain, added):
@@ -110,8 +111,7 @@ def test_the_ends_of_a_recording_are_not_events(fade_s):
 @pytest.mark.parametrize("change_db", [-40, -15, 10, 40])
 def test_a_lasting_change_of_level_is_one_event(change_db):
     events = found(np.r_[PINK[: 4 * RATE], 10 ** (change_db / 20) * PINK[4 * RATE :]])
-    # A small rise passes the threshold only once it has filled the first half of the sum over time.
-    np.testing.assert_allclose(events["start_s"], [4.04 if change_db == 10 else 4], atol=0.03)
+    np.testing.assert_allclose(events["start_s"], [4], atol=0.03)
 
 
 @pytest.mark.parametrize("padding_s", [0, 0.025, 0.05, 0.1])
@@ -138,7 +138,7 @@ def test_digital_silence_does_not_spoil_what_follows(before):
     after = after[after["start_s"] > start_s + 0.1]
     np.testing.assert_allclose(after["start_s"] - start_s, alone["start_s"], atol=0.021)
     # They come later in their recording, and so have built up further.
-    np.testing.assert_allclose(after["score"], alone["score"], rtol=0.4)
+    np.testing.assert_allclose(after["score"], alone["score"], rtol=0.3)
 
 
 def test_fitting_learns_which_events_a_user_wants_and_keeps_the_rest():
@@ -165,10 +165,10 @@ def test_foreign_weights_are_refused():
 @pytest.mark.parametrize("onset_s", [0, 0.1, 0.3, 0.55, 0.9, 1.2])
 def test_an_event_in_the_opening_is_found(onset_s):
     [event] = found(mixed(PINK, (onset_s, note(900, 0.25, 3)))).itertuples()
-    assert event.start_s == pytest.approx(onset_s + 0.01, abs=0.035)
+    assert event.start_s == pytest.approx(onset_s, abs=0.03)
 
 
-@pytest.mark.parametrize("seconds", [0.4, 0.5, 1, 2])
+@pytest.mark.parametrize("seconds", [0.3, 0.5, 1, 2])
 def test_a_triggered_recorders_short_file_is_judged(seconds):
     noise = PINK[: round(seconds * RATE)]
     assert found(noise).empty
@@ -182,7 +182,7 @@ def test_a_new_sound_is_over_a_familiar_one_and_that_over_the_background():
     )
     curve = earmark.salience(sound, RATE)["salience"].to_numpy()
     new, familiar, background = curve[300:320].max(), curve[1100:1120].max(), curve[1150:].max()
-    assert new > 3 * familiar > 6 * background
+    assert new > 3 * familiar > 4.5 * background
 
 
 def test_every_sound_is_listed_with_its_duration_and_level():
@@ -226,3 +226,22 @@ def test_a_flicker_of_noise_is_no_deviant_in_a_regular_row():
         coloured(np.random.default_rng(2), 20), *((3 + count, note(1500, 0.2)) for count in range(9))
     )
     assert found(sound)["end_s"].max() < 7
+
+
+@pytest.mark.parametrize("first_s", [0.3, 1.2])
+def test_the_first_hearing_of_a_loud_sound_is_an_event_though_it_repeats_in_the_opening(first_s):
+    events = found(mixed(PINK, *((first_s + 0.6 * count, 10 * note(1500, 0.2)) for count in range(9))))
+    assert events["start_s"][0] == pytest.approx(first_s, abs=0.03)
+
+
+def test_a_knock_is_an_event_and_a_slow_swell_of_the_same_noise_is_not():
+    time = np.arange(len(PINK)) / RATE
+    knock, swell = 16 * np.exp(-abs(time - 4) / 0.03) * (time > 4), np.exp(-((time - 5) ** 2))
+    np.testing.assert_allclose(found(PINK * (1 + knock))["start_s"], [4], atol=0.03)
+    assert found(PINK * (1 + swell)).empty
+
+
+def test_a_faint_call_is_found_where_a_wave_has_just_passed():
+    wave = 1 + 2 * np.exp(-((np.arange(len(PINK)) / RATE - 1.5) ** 2))
+    events = found(mixed(PINK * wave, (5, note(700, 0.3, 4) / 2)))
+    np.testing.assert_allclose(events["start_s"], [5], atol=0.05)

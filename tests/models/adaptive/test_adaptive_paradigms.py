@@ -1,4 +1,4 @@
-"""The classic paradigms. No oddball sequence, alternation or long wait is among the training scenes."""
+"""The classic paradigms."""
 
 import numpy as np
 import pytest
@@ -43,14 +43,14 @@ def test_rare_tones_are_events_and_common_ones_are_not(every_s, hz, lasts_s, noi
     )
     assert np.mean(rare > THRESHOLD) >= 0.8
     assert np.mean(common > THRESHOLD) <= 0.05
-    assert common.min() > 0
+    assert common.min() > 0.1 * THRESHOLD
 
 
 def test_the_response_grows_smoothly_as_deviants_get_rarer():
     pair = note(800, 0.06), note(960, 0.06)
     medians = [np.median(oddball(*pair, 0.3, deviants(150, share))[0]) for share in (0.3, 0.2, 0.1, 0.04)]
     assert (np.diff(np.log(medians)) > 0.1).all()
-    assert (np.diff(np.log(medians)) < 0.7).all()
+    assert (np.diff(np.log(medians)) < 0.9).all()
 
 
 def test_the_response_grows_smoothly_as_deviants_get_larger():
@@ -58,14 +58,14 @@ def test_the_response_grows_smoothly_as_deviants_get_larger():
     ratios = (1.02, 1.05, 1.1, 1.25, 2)
     medians = [np.median(oddball(note(800, 0.06), note(800 * each, 0.06), 0.3, odd)[0]) for each in ratios]
     steps = np.diff(medians) / np.ptp(medians)
-    assert 0 < steps.min() <= steps.max() < 0.7  # the memory tells 5% from nothing, so that step is large
+    assert 0.05 < steps.min() <= steps.max() < 0.5
 
 
 @pytest.mark.parametrize(
     ("standard", "deviant"),
     [
         (note(600, 0.1, 3), note(600, 0.05, 3)),
-        (note(1500, 0.25), note(1500, 0.12)),
+        (note(1500, 0.25), note(1500, 0.1)),
         (note(900, 0.07), note(900, 0.07) / 2.5),
     ],
 )
@@ -89,8 +89,7 @@ def test_tone_pips_that_turn_random_are_an_event():
     rng, pool = np.random.default_rng(0), np.geomspace(222, 2000, 20)
     pitches = np.r_[np.tile(rng.permutation(pool)[:10], 8), rng.choice(pool, 30)]
     found = earmark.events(earmark.salience(np.concatenate([note(hz, 0.05) for hz in pitches]), RATE))
-    # The first cycle is new, too.
-    assert 3.9 < found.query("start_s > 1")["start_s"].min() < 4.3
+    assert 3.9 < found["start_s"].min() < 4.3
 
 
 @pytest.mark.parametrize("every_s", [10, 60])

@@ -36,11 +36,18 @@ def in_noise(*placed):
     return mixed(PINK, *placed), placed[-1][0]
 
 
+def chorus(gain):
+    """Return tones of any pitch without a pause, and the onset of the last, which has this gain."""
+    pitches = np.random.default_rng(2).uniform(500, 4000, 60)
+    return row(*(note(hz, 0.15) for hz in pitches), gain * note(2000, 0.15), every_s=0.15)
+
+
+JUMBLE = [note(500 * 1.2**step, 0.1) for step in np.random.default_rng(3).integers(12, size=30)]
 GAP = np.r_[PINK[: 6 * RATE], 0 * HISS, PINK[: 2 * RATE]], 6
 LOUD_NOW_AND_THEN = [(second, 3 * C) for second in range(1, 8)]
 # A setting, the value that takes its part out, and two scenes of which the part makes the first score higher.
 PARTS = [
-    ("deviance_gain", 0, row(*[A] * 20, A / 3), row(*[A] * 21)),
+    ("deviance.near", 0, row(*[A] * 20, A / 3), row(*[A] * 21)),
     ("memory.context", 0, row(*[A, B] * 12, B), row(*[A, B] * 12, A)),
     ("memory.depth", 0, row(*[A, C, B, D, C, A] * 5, A, C, A), row(*[A, C, B, D, C, A] * 5, A, C, B)),
     ("memory.level_db", NO_UNIT, row(*[A] * 20, A / 3), row(*[A] * 21)),
@@ -49,13 +56,17 @@ PARTS = [
     ("memory.spectrum", NO_UNIT, row(*[C] * 20, note(1040, 0.1)), row(*[C] * 21)),
     ("memory.shape", NO_UNIT, row(*[C] * 20, note(3000, 0.1)), row(*[C] * 20, note(1250, 0.1))),
     ("habituation.strength", 0, in_noise((2, A), (11, C)), in_noise((2, C), (11, C))),
-    ("novelty_gain", 0, in_noise((6, note(1000, 0.3) / 2)), (PINK, 6)),
-    ("gap_gain", 0, GAP, (PINK, 6)),
+    ("deviance.far", 0, row(*[C] * 20, note(3000, 0.1)), row(*[C] * 20, note(1250, 0.1))),
+    ("deviance.irregular", 0, row(*JUMBLE, D, D, D, A), row(*JUMBLE, A, A, A, A)),
+    ("novelty.heard", 0, in_noise((6, note(1000, 0.3) / 4)), (PINK, 6)),
+    ("novelty.contrast", 0, in_noise((6, 9 * note(1000, 0.3))), in_noise((6, note(1000, 0.3)))),
+    ("novelty.level", 0, in_noise((6, 30 * PINK[: len(HISS)])), in_noise((6, 5 * PINK[: len(HISS)]))),
+    ("novelty.busy_level", 0, chorus(3), chorus(1)),
+    ("gap", 0, GAP, (PINK, 6)),
     ("presence", 0, in_noise(*LOUD_NOW_AND_THEN), (PINK, 7)),
     ("build_up_s", 0, in_noise((10, 3 * C)), in_noise((1, 3 * C))),
-    ("background.inhibition", 0, in_noise((6, note(1000, 0.3))), in_noise((6, HISS))),
-    ("background.brevity", 0, in_noise((6, note(1000, 0.3))), in_noise((6, 2 * note(1000, 0.03)))),
-    ("background.spread", 0, in_noise((9, 9 * C)), in_noise((5, 3 * C), (9, 9 * C))),
+    ("rise.level", 0, in_noise((6, 3 * PINK[: len(HISS)])), (PINK, 6)),
+    ("opening.most_db", 1000, in_noise(*[(at, 30 * C) for at in (2.3, 1.5, 0.7)]), (PINK, 0.7)),
 ]
 
 

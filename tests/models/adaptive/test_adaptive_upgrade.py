@@ -26,7 +26,7 @@ def test_the_preferences_are_kept_and_repeats_do_not_fade_under_the_threshold():
         earmark.events(earmark.salience(scene(4), RATE, weights=each)) for each in (None, FITTED)
     )
     assert np.isclose(unfitted["start_s"], LOW_S[0], atol=0.03).any()
-    np.testing.assert_allclose(fitted["start_s"], HIGH_S + 0.02, atol=0.04)
+    np.testing.assert_allclose(fitted["start_s"], HIGH_S, atol=0.03)
 
 
 def test_a_low_threshold_does_not_start_to_list_familiar_sounds(tmp_path):
@@ -34,9 +34,9 @@ def test_a_low_threshold_does_not_start_to_list_familiar_sounds(tmp_path):
     low = tmp_path / "low.json"
     low.write_text(json.dumps(json.loads(FITTED.read_text()) | {"threshold": 1, "arrays": {}}))
     sound = mixed(
-        coloured(np.random.default_rng(0), 12), *((1 + count / 2, note(1500, 0.1)) for count in range(22))
+        coloured(np.random.default_rng(0), 12), *((3 + count / 2, note(1500, 0.1)) for count in range(18))
     )
-    assert earmark.events(earmark.salience(sound, RATE, weights=low))["start_s"].max() < 2
+    assert earmark.events(earmark.salience(sound, RATE, weights=low))["start_s"].max() < 4
     assert earmark.events(earmark.salience(sound, RATE), threshold=1)["start_s"].max() > 6
 
 

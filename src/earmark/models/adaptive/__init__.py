@@ -1,1 +1,1 @@
-"""The `adaptive` model: deviance from the remembered background, weighed by a small network."""
+"""The `adaptive` model: what departs from the remembered background, or from what followed similar sounds."""

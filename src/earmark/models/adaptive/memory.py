@@ -13,16 +13,17 @@ from earmark.models.adaptive.spectrum import BANDS, FRAME_S
 
 _SOUNDS = 128  # that are remembered
 _LASTS = 10  # frames for which a surprise lasts
-_FAMILIAR = 50  # frames for which its earlier hearings count
+_FAMILIAR = 100  # frames for which its earlier hearings count
 _SLOWEST = 25  # frames: longer intervals are all alike
 _SLOWEST_BEAT = 17  # frames: a missing sound is noticed only at faster rates
-_FIRST_SURPRISE, _USUAL_SOUNDS = 2.5, 24  # the usual surprise starts at this, and is a mean over so many
+# The usual surprise starts at this, counts none for more, and is a mean over so many sounds.
+_FIRST_SURPRISE, _USUAL_SOUNDS = 2.5, 24
 _BLUR = np.exp(-0.5 * ((np.arange(3.5, BANDS, 8)[:, None] - np.arange(BANDS)) / 8) ** 2).astype(np.float32)
 # A sound's description is its spectrum, the same blurred, and three numbers.
 _LEVEL, _CENTRE, _INTERVAL, _SIZE = range(BANDS + len(_BLUR), BANDS + len(_BLUR) + 4)
 # Of the latest sound: its number and frame, and the wait after which the next is overdue. Then the frame of
-# the latest surprise, the usual surprise, and the five findings that go into the evidence.
-_COUNT, _FRAME, _OVERDUE, _JUDGED, _USUAL, _FINDINGS = range(6)
+# the latest surprise, and the usual surprise. Then the findings that go into the evidence.
+_COUNT, _FRAME, _OVERDUE, _JUDGED, _USUAL, _SURPRISE, _USUAL_THEN, _DISTANCE, _HEARINGS = range(9)
 
 
 class _State(NamedTuple):
@@ -56,7 +57,7 @@ class Memory:
             FRAME_S / habituation.memory_s,
         )
         sounds, (kept, context) = np.zeros((_SIZE, _SOUNDS), np.float32), np.zeros((2, _SOUNDS), np.float32)
-        latest = np.array([0, -_FAMILIAR, 0, -_LASTS, _FIRST_SURPRISE, 0, 0, 0, 0, 0])
+        latest = np.array([0, -_FAMILIAR, 0, -_LASTS, _FIRST_SURPRISE, 0, 0, 0, 0])
         self._state = _State(sounds, kept, context, latest, np.zeros(len(column.FEATURES), np.float32))
 
     def push(
@@ -83,10 +84,9 @@ def _follow(
     for index in range(len(onsets)):
         since = first + index - latest[_FRAME]
         if onsets[index]:
-            breadth = _describe(loudness, PAST + index + REACH, lengths[index], since, sound)
-            # A sound is clear if it starts sharply, and is no click that fills the whole spectrum.
-            latest[_FINDINGS] = min(onsets[index] / 0.3, 1) * min(max((0.5 - breadth) / 0.15, 0), 1)
+            _describe(loudness, PAST + index + REACH, lengths[index], since, sound)
             _predict(sound, since, parameters, state, distances)
+            latest[_SURPRISE] *= min(onsets[index], 1) ** 2
             latest[_OVERDUE] = since + since // 4 + 2 if since <= _SLOWEST_BEAT else 0
             latest[_FRAME] = latest[_JUDGED] = first + index
             since = 0
@@ -94,17 +94,17 @@ def _follow(
             _wait(since, parameters, state)
             latest[_JUDGED] = first + index
         if since < _FAMILIAR:
-            evidence[index, column.HEARINGS] = latest[_FINDINGS + 4]
+            evidence[index, column.HEARINGS] = latest[_HEARINGS]
         if 0 < first + index - latest[_JUDGED] <= _LASTS:
-            for finding in range(4):
-                evidence[index, column.CLARITY + finding] = latest[_FINDINGS + finding]
+            for finding in range(3):
+                evidence[index, column.SURPRISE + finding] = latest[_SURPRISE + finding]
             for feature in range(len(column.FEATURES)):
                 shares[index, feature] = state.shares[feature]
 
 
 @inner
-def _describe(loudness: np.ndarray, peak: int, length: int, interval: float, sound: np.ndarray) -> float:
-    """Describe the sound whose flux peaks in the row `peak`. Return its mean band over its highest."""
+def _describe(loudness: np.ndarray, peak: int, length: int, interval: float, sound: np.ndarray) -> None:
+    """Describe the sound whose flux peaks in the row `peak`."""
     sound[:] = 0
     energy, moment = 1e-60, 0.0
     frames = length - 2  # the first two are mostly the click of its start
@@ -121,7 +121,6 @@ def _describe(loudness: np.ndarray, peak: int, length: int, interval: float, sou
         before = (loudness[peak - 5, band] + loudness[peak - 7, band]) * np.float32(0.25)
         own = max(np.sqrt(np.sqrt(sound[band] / np.float32(frames))) - before, np.float32(0))
         sound[band], highest, total = own, max(highest, own), total + own
-    breadth = float(total / BANDS / (highest + 1e-30))
     least = np.float32(0.1) * highest + total / np.float32(BANDS)
     for band in range(BANDS):
         sound[band] = max(sound[band] - least, np.float32(0))
@@ -138,7 +137,6 @@ def _describe(loudness: np.ndarray, peak: int, length: int, interval: float, sou
             sound[at] /= np.sqrt(squares)
     sound[_LEVEL], sound[_CENTRE] = 10 * np.log10(energy / frames), (moment / energy + 0.5) / frames
     sound[_INTERVAL] = np.log(min(interval, _SLOWEST))
-    return breadth
 
 
 @inner
@@ -156,7 +154,7 @@ def _wait(since: float, own: _Parameters, state: _State) -> None:
         slot = (count - 1 - age) % _SOUNDS
         weight = _weight(age, slot, own, state)
         weights, slower = weights + weight, slower + weight * (state.sounds[_INTERVAL, slot] > interval)
-    latest[_FINDINGS], latest[_FINDINGS + 1], latest[_FINDINGS + 3] = 0, -np.log(slower / weights), 0
+    latest[_SURPRISE], latest[_DISTANCE] = -np.log(slower / weights), 0
     state.shares[:] = 0
     state.shares[column.GAP] = 1
 
@@ -198,9 +196,9 @@ def _predict(sound: np.ndarray, since: float, own: _Parameters, state: _State, d
 
     surprise = -np.log(like / weights)
     usual = _FIRST_SURPRISE + left * (latest[_USUAL] - _FIRST_SURPRISE)
-    latest[_FINDINGS + 1], latest[_FINDINGS + 2] = surprise, usual
-    latest[_FINDINGS + 3], latest[_FINDINGS + 4] = total / weights, hearings
-    latest[_USUAL] = usual + (surprise - usual) / min(count + 4, _USUAL_SOUNDS)
+    latest[_SURPRISE], latest[_USUAL_THEN] = max(surprise, 0), usual
+    latest[_DISTANCE], latest[_HEARINGS] = total / weights, hearings
+    latest[_USUAL] = usual + (min(surprise, _FIRST_SURPRISE) - usual) / min(count + 3, _USUAL_SOUNDS)
     latest[_COUNT], kept[count % _SOUNDS] = count + 1, 1
     for at in range(_SIZE):
         sounds[at, count % _SOUNDS] = sound[at]

@@ -1,4 +1,4 @@
-"""The adaptive model as a stream: spectrum, background, onsets, memory and readout, in that order."""
+"""The adaptive model as a stream: spectrum, contrast, background, onsets, memory and readout."""
 
 import math
 from collections.abc import Sequence
@@ -9,10 +9,11 @@ import numpy as np
 
 from earmark.models.adaptive import evidence as column
 from earmark.models.adaptive.background import Background
-from earmark.models.adaptive.evidence import AHEAD, FEATURES, PAST
+from earmark.models.adaptive.description import describe
+from earmark.models.adaptive.every_sound import PAUSE_FRAMES, Floor
+from earmark.models.adaptive.evidence import AHEAD, FEATURES, OPENING, PAST
 from earmark.models.adaptive.memory import Memory
 from earmark.models.adaptive.onsets import Onsets
-from earmark.models.adaptive.parting import PAUSE_FRAMES, Parting
 from earmark.models.adaptive.readout import Preferences, Terms, salience, terms
 from earmark.models.adaptive.settings import AdaptiveSettings
 from earmark.models.adaptive.spectrum import BANDS, EDGES_HZ, FRAME_S, WINDOW_S, Spectrum
@@ -20,7 +21,6 @@ from earmark.models.adaptive.upgrade import upgraded
 from earmark.models.base import Arrays, Frames, Model
 from earmark.models.weights import Weights
 
-_OPENING = 256  # frames. They have no past, so they are held back until they can stand in for one
 _DIED_DB = 20  # under the quietest of its background, a sound has ended
 _NO_FRAMES = Frames(
     *(np.empty((0, *width), np.float32) for width in ((), [len(FEATURES)], [2], [column.COLUMNS]))
@@ -46,8 +46,8 @@ class AdaptiveModel(Model):
         self.every_sound = self._preferences.every_sound
         if self.every_sound:
             self.threshold, self.min_gap_s = settings.every_sound_db, PAUSE_FRAMES * FRAME_S
-        self._background: Background | None = None
-        self._onsets, self._parting = Onsets(settings.onsets), Parting()
+        self._opened = False
+        self._onsets = Onsets(settings.onsets)
         self._memory = Memory(settings.memory, settings.habituation)
         self._loudness = np.empty((0, BANDS), np.float32)  # of the frames that are still needed
         self._end = np.empty(0, np.float32)  # the latest frame's samples
@@ -75,18 +75,19 @@ class AdaptiveModel(Model):
         frame = round(FRAME_S * self.rate)
         self._end = np.concatenate([self._end.reshape(-1, block.shape[1]), block[-frame:]])[-frame:]
         self._loudness = self._spectrum.push(block, self._loudness)
-        if self._background is None and len(self._loudness) < _OPENING:
+        if not self._opened and len(self._loudness) < OPENING:
             return _NO_FRAMES
-        return self._judged(self._opened())
+        self._open()
+        return self._judged()
 
     def finish(self) -> Frames:
-        background = self._opened()
-        died = np.square(self._end).mean(axis=0).sum() < 10 ** ((background.trough_db - _DIED_DB) / 10)
+        self._open()
+        died = np.square(self._end).mean(axis=0).sum() < 10 ** ((self._background.trough_db - _DIED_DB) / 10)
         due = math.ceil(round(self._samples / self.rate / FRAME_S, 6)) - self._frames_out
         # What is mirrored holds nothing new, and leaves no gap.
         missing = PAST + due + AHEAD - len(self._loudness)
         self._loudness = np.pad(self._loudness, ((0, missing), (0, 0)), "symmetric")
-        rest = self._judged(background)
+        rest = self._judged()
         if not self.every_sound:
             # A sound that stops just before its recording does leaves no gap, and its click is no event.
             last = slice(-round(self.delay_s / FRAME_S), None)
@@ -99,23 +100,25 @@ class AdaptiveModel(Model):
 
         return fitted(evidence, inside, self._preferences, self._settings).arrays()
 
-    def _opened(self) -> Background:
-        if self._background is None:
-            self._background = Background(self._settings.background, self._loudness[:_OPENING])
-            self._loudness = np.concatenate([self._background.lead_in, self._loudness])
-        return self._background
+    def _open(self) -> None:
+        if not self._opened:
+            self._opened, opening = True, self._loudness[:OPENING]
+            self._background, self._floor = Background(self._settings, opening), Floor(opening)
+            before = np.tile(np.median(opening, axis=0), (PAST, 1))
+            self._loudness = np.concatenate([before, self._loudness])
 
-    def _judged(self, background: Background) -> Frames:
+    def _judged(self) -> Frames:
         loudness, first = self._loudness, self._frames_out
         if (count := len(loudness) - PAST - AHEAD) <= 0:
             return _NO_FRAMES
         self._loudness, self._frames_out = loudness[count:].copy(), first + count
         evidence, band_hz = np.zeros((count, column.COLUMNS), np.float32), np.empty((count, 2), np.float32)
         evidence[:, column.TIME] = FRAME_S * np.arange(first, first + count)
-        background.push(loudness, first, evidence, band_hz)
+        over = self._background.push(loudness, first, evidence)
         onsets, lengths = self._onsets.push(loudness)
         unexpected = self._memory.push(loudness, onsets, lengths, first, evidence)
-        self._parting.push(onsets, evidence)
+        above = self._floor.push(loudness, onsets, first, evidence)
+        describe(loudness, over, above, evidence, band_hz)
         parts = terms(evidence, self._settings, habituation=self._preferences.habituation)
         share = _shares(evidence[:, column.FIRST_FEATURE : column.LASTING], unexpected, parts)
         evidence[:, column.FIRST_FEATURE : column.LASTING] = share

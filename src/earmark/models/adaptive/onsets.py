@@ -20,13 +20,14 @@ class Onsets:
         self._flicker = np.array([_MOST_FLICKER])
 
     def push(self, loudness: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the flux of each frame that begins a sound, or else 0, and how many frames it has alone.
+        """Return the strength of each frame that begins a sound, or else 0, and how many frames it has alone.
 
+        From a strength of 1 it is surely no flicker.
         `loudness` has `PAST` more frames before them, and `AHEAD` after.
         """
         onsets = np.zeros(len(loudness) - PAST - AHEAD, np.float32)
         lengths, own = np.zeros(len(onsets), np.int64), self._settings
-        _find(loudness, own.threshold, own.over_flicker, self._flicker, onsets, lengths)
+        _find(loudness, own.threshold, own.over_flicker, own.sure, self._flicker, onsets, lengths)
         return onsets, lengths
 
 
@@ -35,6 +36,7 @@ def _find(
     loudness: np.ndarray,
     threshold: float,
     over_flicker: float,
+    sure: float,
     flicker: np.ndarray,
     onsets: np.ndarray,
     lengths: np.ndarray,
@@ -63,4 +65,4 @@ def _find(
             end = index + 2 * REACH + 1
             while end < index + AHEAD and not flux[end] > max(flux[end - 1], least, 0.6 * peak):
                 end += 1
-            onsets[index], lengths[index] = peak, end - index - REACH
+            onsets[index], lengths[index] = (peak - least) / sure, end - index - REACH

@@ -10,8 +10,8 @@ from earmark.models.adaptive.evidence import FIRST_REGION, TRAITS
 from earmark.models.adaptive.settings import AdaptiveSettings
 from earmark.models.base import Arrays
 
-_MARGIN_DB = 3.5  # by which the whole level may fall under its range, as when a sound changes channels
-_UNNOTICED = 2  # is taken off each term, so that faint sounds are ranked by their presence alone
+_DEEPEST_DB = 30  # a gap is no more salient for being deeper
+_STEEPNESS = 12  # of the passage from regular to irregular sounds
 
 
 class Preferences(NamedTuple):
@@ -43,26 +43,31 @@ class Terms(NamedTuple):
 def terms(evidence: np.ndarray, settings: AdaptiveSettings, *, habituation: float = 1) -> Terms:
     """Return the parts of the salience of `(frames, COLUMNS)` evidence."""
     columns = np.ascontiguousarray(evidence[:, :FIRST_REGION].T)
-    time, rise, excess, louder, softer, _, clarity, surprise, usual, distance, hearings = columns
-    presence = settings.presence * rise / (rise + 0.8)
+    time, rise, usual_rise, excess, louder, softer, _, surprise, usual_surprise, distance, hearings = columns
+    rise = np.maximum(rise - settings.rise.faintest, 0)
+    heard = _saturated(rise, settings.rise.half)
 
-    # At first the ceiling has seen little, and is too low.
-    new = excess + np.clip((louder - 5) / 6, 0, 0.7) - 0.18 / (time + 1)
+    # Where the spectrum changes all the time, another change says little, and the level says more.
+    gains = settings.novelty
+    busy = _saturated(usual_rise**2, gains.busy**2)
+    shape, level = gains.contrast * (1 - busy) * excess, (gains.level + gains.busy_level * busy**2) * louder
     freshness = 1 / (1 + habituation * settings.habituation.strength * hearings)
-    novelty = settings.novelty_gain * new * (1 + np.log1p(rise) / 4) * freshness
-    gap = settings.gap_gain * (softer - _MARGIN_DB)
+    novelty = (gains.heard * heard + np.sqrt(shape**2 + level**2)) * freshness
 
-    irregular = np.square(usual / settings.regular_surprise)
-    regular = 1 / (1 + irregular * irregular * irregular)
-    clear = 0.5 * np.minimum(rise / settings.clear_rise, 1) * clarity
-    size = surprise * (1 + 0.5 * distance / (distance + 40)) / (1 + 0.4 * usual)
-    deviance = settings.deviance_gain * size * np.maximum(regular, clear)
+    own = settings.deviance
+    regular = 1 / (1 + (usual_surprise / own.regular) ** _STEEPNESS)
+    size = surprise * (own.near + own.far * _saturated(distance, own.distance))
+    # The root keeps the expected sounds of a long pattern low, though each is a little surprising.
+    odd = regular * np.sqrt(surprise / 2)
+    deviance = size * np.maximum(odd, own.irregular * _saturated(rise, own.clear))
 
-    build_up = (time + 0.7) / (time + 0.7 + settings.build_up_s)
-    novelty, gap, deviance = (
-        np.maximum(build_up * each - _UNNOTICED, 0) for each in (novelty, gap, deviance)
-    )
-    return Terms(presence, novelty, gap, deviance, regular)
+    gap = settings.gap * np.minimum(softer, _DEEPEST_DB)
+    build_up = _saturated(time + 1, settings.build_up_s)
+    return Terms(settings.presence * heard, build_up * novelty, build_up * gap, build_up * deviance, regular)
+
+
+def _saturated(values: np.ndarray, half: float) -> np.ndarray:
+    return values / (values + half)
 
 
 def salience(parts: Terms, evidence: np.ndarray, preferences: Preferences) -> np.ndarray:

@@ -1,40 +1,80 @@
 """Schema of the `adaptive` section."""
 
+from typing import Annotated
+
 from pydantic import Field
 
 from earmark.settings import Settings
 
+Gain = Annotated[float, Field(ge=0, le=1000)]
+Unit = Annotated[float, Field(ge=1e-3, le=1e6)]
 
-class BackgroundSettings(Settings):
-    memory_s: float = Field(ge=0.1, le=60)
-    recent_s: float = Field(ge=0.01, le=60)
-    lag_s: float = Field(ge=0.08, le=1)
-    spread: float = Field(ge=0, le=100)
-    inhibition: float = Field(ge=0, le=2)
-    brevity: float = Field(ge=0, le=1)
+
+class ContrastSettings(Settings):
+    masking_db: float = Field(ge=0, le=100)
+    surround: float = Field(ge=0.1, le=100)
+    corner_hz: float = Field(ge=0, le=10_000)
+
+
+class CeilingSettings(Settings):
+    window_s: float = Field(ge=0.01, le=0.2)
+    lag_s: float = Field(ge=0.01, le=10)
+    memory_s: float = Field(ge=0.01, le=600)
+    corner_hz: float = Field(ge=0, le=10_000)
+
+
+class RiseSettings(CeilingSettings):
+    level: float = Field(ge=0, le=1)
+    faintest: Gain
+    half: Unit
+    usual_s: float = Field(ge=0.01, le=600)
+
+
+class OpeningSettings(Settings):
+    left_out_s: float = Field(ge=0.01, le=2)
+    margin: float = Field(ge=0, le=10)
+    most_db: Gain
 
 
 class OnsetSettings(Settings):
     threshold: float = Field(gt=0, le=1)
     over_flicker: float = Field(ge=0, le=100)
+    sure: Unit
 
 
 class MemorySettings(Settings):
     sounds: float = Field(ge=0.1, le=1000)
-    context: float = Field(ge=0, le=1000)
+    context: Gain
     depth: float = Field(ge=0, le=1)
     unheard: float = Field(ge=1e-6, le=1)
-    spectrum: float = Field(ge=1e-3, le=1e6)
-    shape: float = Field(ge=1e-3, le=1e6)
-    level_db: float = Field(ge=1e-3, le=1e6)
-    centre: float = Field(ge=1e-3, le=1e6)
-    interval: float = Field(ge=1e-3, le=1e6)
+    spectrum: Unit
+    shape: Unit
+    level_db: Unit
+    centre: Unit
+    interval: Unit
 
 
 class HabituationSettings(Settings):
     memory_s: float = Field(ge=1, le=3600)
-    spectrum: float = Field(ge=1e-3, le=1e6)
+    spectrum: Unit
     strength: float = Field(ge=0, le=10)
+
+
+class NoveltySettings(Settings):
+    heard: Gain
+    contrast: Gain
+    level: Gain
+    busy_level: Gain
+    busy: Unit
+
+
+class DevianceSettings(Settings):
+    near: Gain
+    far: Gain
+    distance: Unit
+    regular: Unit
+    irregular: float = Field(ge=0, le=1)
+    clear: Unit
 
 
 class CheckSettings(Settings):
@@ -42,16 +82,17 @@ class CheckSettings(Settings):
 
 
 class AdaptiveSettings(Settings):
-    background: BackgroundSettings
+    contrast: ContrastSettings
+    background: CeilingSettings
+    rise: RiseSettings
+    opening: OpeningSettings
     onsets: OnsetSettings
     memory: MemorySettings
     habituation: HabituationSettings
-    presence: float = Field(ge=0, le=1000)
-    novelty_gain: float = Field(ge=0, le=1000)
-    gap_gain: float = Field(ge=0, le=1000)
-    deviance_gain: float = Field(ge=0, le=1000)
-    clear_rise: float = Field(ge=0.01, le=1e6)
-    regular_surprise: float = Field(ge=1e-3, le=100)
+    presence: Gain
+    novelty: NoveltySettings
+    gap: Gain
+    deviance: DevianceSettings
     build_up_s: float = Field(ge=0, le=10)
     warm_up_s: float = Field(ge=0, le=10)
     threshold: float = Field(gt=0, le=10_000)

@@ -13,11 +13,22 @@ WINDOW_S = 0.0426  # just under 2,048 samples at 48 kHz
 BANDS = 128
 EDGES_HZ = ear_edges(40, 15_500, BANDS, knee_hz=250)
 CENTRES_HZ = (EDGES_HZ[:-1] + EDGES_HZ[1:]) / 2
-# Rumble is louder in the air than in the ear.
-_EAR = (1 / (1 + (150 / CENTRES_HZ) ** 2)).astype(np.float32)
 # A channel with less than a tenth of another's power counts for more, or that would mask it.
 _QUIET, _MOST_BOOST = 10, 5
 DB = np.float32(40 / np.log(10))  # for each factor of e in loudness
+SILENT = np.float32(1e-8)  # a loudness whose power is still a normal number
+
+
+def frames(seconds: float) -> int:
+    return round(seconds / FRAME_S)
+
+
+def high_pass(corner_hz: float) -> np.ndarray:
+    """Return a weight for each band, which is a half at the corner and falls under it."""
+    return (1 / (1 + (corner_hz / CENTRES_HZ) ** 2)).astype(np.float32)
+
+
+_EAR = high_pass(150)  # rumble is louder in the air than in the ear
 
 
 class Spectrum:

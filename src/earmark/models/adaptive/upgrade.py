@@ -9,10 +9,10 @@ from earmark.models.adaptive.evidence import REGIONS, TRAITS
 from earmark.models.adaptive.readout import Preferences
 from earmark.models.weights import FORMAT_VERSION, Weights
 
-# Thresholds then and now that about the same calls pass, repeats included. The networks scored them higher.
-_THEN, _NOW = (0, 12, 30, 60), (0, 8, 18, 40)
-_FAMILIAR = 8  # a curve of novelty alone left out familiar sounds, which now score up to this
-_FADING = 0.25  # with so much of the habituation, as many repeats of a faint call pass as then
+# Thresholds then and now that equally many sounds pass, in recordings of birds and of meetings.
+_THEN, _NOW = (0, 2, 8, 12, 30, 60), (0, 6, 10, 12, 17.5, 45)
+_FAMILIAR = 12  # a curve of novelty alone left out familiar sounds, which now score up to this
+_FADING = 0.1  # with so much of the habituation, as many repeats of a faint call pass as then
 # The traits are the same. These parts of their old weights lower an unwanted sound about as far.
 _FOR_SALIENCE, _FOR_LEVEL = 0.8, 0.35
 
@@ -33,7 +33,7 @@ def upgraded(weights: Weights) -> Weights:
     if threshold is not None and not every_sound:
         threshold = float(np.interp(threshold, _THEN, _NOW)) * max(threshold / _THEN[-1], 1)
         threshold = max(threshold, _FAMILIAR * novelty_alone)
-    if novelty_alone:
+    if not every_sound:
         # A clear event was so certain that only the differences between kinds told, not what all shared.
         features, lasting = traits[REGIONS:-1], traits[-1]
         traits = np.r_[traits[:REGIONS], features - features.mean() - lasting, lasting]

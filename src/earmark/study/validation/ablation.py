@@ -19,13 +19,18 @@ WHOLE = "nothing"
 # Each part, and the settings that take it out.
 WITHOUT: dict[str, dict[str, float]] = {
     WHOLE: {},
-    "deviance": {"deviance_gain": 0},
+    "deviance": {"deviance.near": 0, "deviance.far": 0},
     "context": {"memory.context": 0},
+    "distance": {"deviance.near": 10, "deviance.far": 0},
+    "deviance among irregular sounds": {"deviance.irregular": 0},
     "habituation": {"habituation.strength": 0},
-    "novelty": {"novelty_gain": 0},
-    "inhibition": {"background.inhibition": 0},
-    "spread": {"background.spread": 0},
+    "novelty of being heard": {"novelty.heard": 0},
+    "novelty of contrast": {"novelty.contrast": 0},
+    "novelty of level": {"novelty.level": 0, "novelty.busy_level": 0},
+    "busy scenes": {"novelty.busy": 1e6},
+    "gap": {"gap": 0},
     "presence": {"presence": 0},
+    "build-up": {"build_up_s": 0},
 }
 # The shipped values lie between these, and are no candidate, since they were chosen with all the studies.
 CANDIDATES = {"memory.sounds": (6, 24), "memory.context": (1, 6), "memory.spectrum": (0.18, 0.35)}
