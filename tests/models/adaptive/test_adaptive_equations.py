@@ -37,8 +37,8 @@ def contrast(a):
 
 
 def first_ceiling(opening, window):
-    means = np.array([opening[t : t + window].mean() for t in range(1, 257 - window)])
-    start = np.argmax([opening[t : t + 50 + window].sum() for t in range(1, 207 - window)])
+    means = np.array([opening[t : t + window].mean() for t in range(257 - window)])
+    start = np.argmax([opening[t : t + 50 + window].sum() for t in range(207 - window)])
     rest = np.r_[means[: max(start - window // 2, 0)], means[start + 51 + window // 2 :]]
     return rest.mean() + min(1.4 * (rest.max() - rest.mean()), 12)
 

@@ -15,7 +15,8 @@ class Ceiling:
         """`values` are `(frames, bands)` from the start of the sound, and `weights` has one for each band."""
         self._window, self._fading = frames(settings.window_s), np.float32(1 / frames(settings.memory_s))
         self._weights = weights
-        self.ceiling = _first_ceiling(values[:OPENING], self._window, opening).astype(np.float32)
+        limits = frames(opening.left_out_s), opening.margin, opening.most_db
+        self.ceiling = _first_ceiling(values[:OPENING], self._window, *limits)
         self._waiting = np.tile(self.ceiling, (frames(settings.lag_s), 1))  # a ring of the latest means
 
     def push(self, values: np.ndarray, first: int) -> tuple[np.ndarray, np.ndarray]:
@@ -30,19 +31,28 @@ class Ceiling:
         return excess, over
 
 
-def _first_ceiling(opening: np.ndarray, window: int, settings: OpeningSettings) -> np.ndarray:
+@kernel
+def _first_ceiling(opening: np.ndarray, window: int, left_out: int, margin: float, most: float) -> np.ndarray:
     """Let the opening stand in for its past, but for each band's highest stretch, which may be an event."""
-    sums = np.cumsum(opening, axis=0, dtype=float)
-    window = min(window, len(sums) // 6)
-    means = (sums[window:] - sums[:-window]) / window
-    length = min(frames(settings.left_out_s), len(means) * 2 // 3)
-    starts = (sums[length + window :] - sums[: -length - window]).argmax(axis=0)
-    since = np.arange(len(means))[:, None] - starts
-    rest = (since < -window // 2) | (since > length + window // 2)
-    highest = means.max(axis=0, where=rest, initial=-np.inf)
-    mean = means.mean(axis=0, where=rest)
-    # Bounded, or the repeats of a loud sound would hide its first hearing.
-    return mean + np.minimum((1 + settings.margin) * (highest - mean), settings.most_db)
+    count, bands = opening.shape
+    window = min(window, count // 6)
+    stretch = window + min(left_out, (count - window) * 2 // 3)
+    ceiling, sums = np.empty(bands, np.float32), np.zeros(count + 1)
+    for band in range(bands):
+        start, best = 0, -1e30
+        for frame in range(count):
+            sums[frame + 1] = sums[frame] + opening[frame, band]
+        for frame in range(count - stretch + 1):
+            if sums[frame + stretch] - sums[frame] > best:
+                start, best = frame, sums[frame + stretch] - sums[frame]
+        highest, total, others = -1e30, 0.0, 0
+        for frame in range(count - window + 1):
+            if not start - window // 2 <= frame <= start + stretch - window // 2:
+                mean = (sums[frame + window] - sums[frame]) / window
+                highest, total, others = max(highest, mean), total + mean, others + 1
+        # Bounded, or the repeats of a loud sound would hide its first hearing.
+        ceiling[band] = total / others + min((1 + margin) * (highest - total / others), most)
+    return ceiling
 
 
 @kernel
@@ -62,7 +72,8 @@ def _follow(
         row, mean = PAST + index, waiting[(first + index) % len(waiting)]
         for band in range(bands):
             ceiling[band] = max(mean[band], ceiling[band] + fading * (mean[band] - ceiling[band]))
-        mean[:] = 0
+        for band in range(bands):
+            mean[band] = 0
         # Most of the window lies ahead, so that a faint sound is not dated late.
         for other in range(row - window // 6, row - window // 6 + window):
             for band in range(bands):
