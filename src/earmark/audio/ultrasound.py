@@ -68,7 +68,8 @@ class Ultrasound:
         if self._count >= 8:
             stretches = max(self._count // self._stretch, 1)
             self._look(stretches, self._count // stretches)
-        if self._above.sum() < max(_FEWEST_WINDOWS, _LEAST_SHARE * self._below):
+        fewest = 1 if self._thorough and not self._below else _FEWEST_WINDOWS  # nothing audible is at stake
+        if self._above.sum() < max(fewest, _LEAST_SHARE * self._below):
             return None
         busy = self._heard + np.flatnonzero(self._above >= 0.1 * self._above.max())
         low = math.floor((self._edges[busy[0]] - 2) * self._bin_hz / 1000)
