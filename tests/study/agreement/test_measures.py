@@ -263,14 +263,14 @@ def test_answers_of_any_kind_are_saved_as_they_are_read(lab, answers):
         pd.testing.assert_frame_equal(*(rows.drop(columns="against") for rows in (again, read.rows)))
 
 
-def test_a_kept_copy_holds_each_sound_once_and_lets_its_windows_be_mended(lab):
+def test_a_kept_copy_holds_each_sound_once_and_stands_for_what_was_heard(lab):
     files, (levels,) = lab.sounds(1, 10)
-    trials = pd.DataFrame({"file": files[0], "start_s": 0.1, "end_s": np.full(10, 0.4)})
+    trials = pd.DataFrame({"file": files[0], "start_s": 0.1 + np.arange(10) / 2})
+    trials["end_s"] = trials["start_s"] + 0.3
     answers = {"listener": "A", "trial": [f"lab-{number:03d}" for number in range(1, 11)], "rating": levels}
     config = lab.config(trials, answers)
     played = kept_copy(config.listening.folder, experiments(config)["lab"], config)
     assert len([*played.folder.glob("audio/*")]) == 1 and len(played.sound("lab-007")) == 40_000
-    trials[["start_s", "end_s"]] += np.arange(10)[:, None] / 2
     assert lab.compare(trials, answers).r > 0.999
     lab.sounds(1, 10)  # other sounds, which nobody heard
-    assert np.isnan(lab.compare(trials, answers).r)
+    assert lab.compare(trials, answers).r > 0.999
