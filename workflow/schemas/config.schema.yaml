@@ -5,16 +5,17 @@ $defs:
   AdaptiveSettings:
     additionalProperties: false
     properties:
-      background: {$ref: '#/$defs/BackgroundSettings'}
+      contrast: {$ref: '#/$defs/ContrastSettings'}
+      background: {$ref: '#/$defs/CeilingSettings'}
+      rise: {$ref: '#/$defs/RiseSettings'}
+      opening: {$ref: '#/$defs/OpeningSettings'}
       onsets: {$ref: '#/$defs/OnsetSettings'}
       memory: {$ref: '#/$defs/MemorySettings'}
       habituation: {$ref: '#/$defs/HabituationSettings'}
       presence: {maximum: 1000, minimum: 0, type: number}
-      novelty_gain: {maximum: 1000, minimum: 0, type: number}
-      gap_gain: {maximum: 1000, minimum: 0, type: number}
-      deviance_gain: {maximum: 1000, minimum: 0, type: number}
-      clear_rise: {maximum: 1000000.0, minimum: 0.01, type: number}
-      regular_surprise: {maximum: 100, minimum: 0.001, type: number}
+      novelty: {$ref: '#/$defs/NoveltySettings'}
+      gap: {maximum: 1000, minimum: 0, type: number}
+      deviance: {$ref: '#/$defs/DevianceSettings'}
       build_up_s: {maximum: 10, minimum: 0, type: number}
       warm_up_s: {maximum: 10, minimum: 0, type: number}
       threshold: {exclusiveMinimum: 0, maximum: 10000, type: number}
@@ -101,16 +102,6 @@ $defs:
       poster: {$ref: '#/$defs/PosterSettings'}
       beyond: {$ref: '#/$defs/BeyondSettings'}
     type: object
-  BackgroundSettings:
-    additionalProperties: false
-    properties:
-      memory_s: {maximum: 60, minimum: 0.1, type: number}
-      recent_s: {maximum: 60, minimum: 0.01, type: number}
-      lag_s: {maximum: 1, minimum: 0.08, type: number}
-      spread: {maximum: 100, minimum: 0, type: number}
-      inhibition: {maximum: 2, minimum: 0, type: number}
-      brevity: {maximum: 1, minimum: 0, type: number}
-    type: object
   BandwidthSettings:
     additionalProperties: false
     properties:
@@ -166,6 +157,14 @@ $defs:
         items: {maximum: 120, minimum: -120, type: number}
         type: array
       shown_gain_db: {maximum: 120, minimum: -120, type: number}
+    type: object
+  CeilingSettings:
+    additionalProperties: false
+    properties:
+      window_s: {maximum: 0.2, minimum: 0.01, type: number}
+      lag_s: {maximum: 10, minimum: 0.01, type: number}
+      memory_s: {maximum: 600, minimum: 0.01, type: number}
+      corner_hz: {maximum: 10000, minimum: 0, type: number}
     type: object
   CheckSettings:
     additionalProperties: false
@@ -237,6 +236,13 @@ $defs:
       listeners_slope: {exclusiveMinimum: 0, maximum: 100, type: number}
       listeners_width_hz: {maximum: 24000, minimum: 1, type: number}
     type: object
+  ContrastSettings:
+    additionalProperties: false
+    properties:
+      masking_db: {maximum: 100, minimum: 0, type: number}
+      surround: {maximum: 100, minimum: 0.1, type: number}
+      corner_hz: {maximum: 10000, minimum: 0, type: number}
+    type: object
   CorrelogramSettings:
     additionalProperties: false
     properties:
@@ -245,6 +251,16 @@ $defs:
       lags: {maximum: 2000, minimum: 8, type: integer}
       shortest_period: {maximum: 2000, minimum: 2, type: integer}
       peak_share: {exclusiveMinimum: 0, maximum: 1, type: number}
+    type: object
+  DevianceSettings:
+    additionalProperties: false
+    properties:
+      near: {maximum: 1000, minimum: 0, type: number}
+      far: {maximum: 1000, minimum: 0, type: number}
+      distance: {maximum: 1000000.0, minimum: 0.001, type: number}
+      regular: {maximum: 1000000.0, minimum: 0.001, type: number}
+      irregular: {maximum: 1, minimum: 0, type: number}
+      clear: {maximum: 1000000.0, minimum: 0.001, type: number}
     type: object
   DrexSettings:
     additionalProperties: false
@@ -724,6 +740,15 @@ $defs:
       exponent: {maximum: 4, minimum: 0, type: number}
       least_contrast_db: {maximum: 60, minimum: 0.1, type: number}
     type: object
+  NoveltySettings:
+    additionalProperties: false
+    properties:
+      heard: {maximum: 1000, minimum: 0, type: number}
+      contrast: {maximum: 1000, minimum: 0, type: number}
+      level: {maximum: 1000, minimum: 0, type: number}
+      busy_level: {maximum: 1000, minimum: 0, type: number}
+      busy: {maximum: 1000000.0, minimum: 0.001, type: number}
+    type: object
   Oddball:
     additionalProperties: false
     properties:
@@ -753,6 +778,14 @@ $defs:
     properties:
       threshold: {exclusiveMinimum: 0, maximum: 1, type: number}
       over_flicker: {maximum: 100, minimum: 0, type: number}
+      sure: {maximum: 1000000.0, minimum: 0.001, type: number}
+    type: object
+  OpeningSettings:
+    additionalProperties: false
+    properties:
+      left_out_s: {maximum: 2, minimum: 0.01, type: number}
+      margin: {maximum: 10, minimum: 0, type: number}
+      most_db: {maximum: 1000, minimum: 0, type: number}
     type: object
   OscillatorSettings:
     additionalProperties: false
@@ -937,6 +970,18 @@ $defs:
       hold_frames: {maximum: 100, minimum: 0, type: integer}
       spread: {maximum: 64, minimum: 0, type: integer}
       ramp_frames: {maximum: 100, minimum: 1, type: integer}
+    type: object
+  RiseSettings:
+    additionalProperties: false
+    properties:
+      window_s: {maximum: 0.2, minimum: 0.01, type: number}
+      lag_s: {maximum: 10, minimum: 0.01, type: number}
+      memory_s: {maximum: 600, minimum: 0.01, type: number}
+      corner_hz: {maximum: 10000, minimum: 0, type: number}
+      level: {maximum: 1, minimum: 0, type: number}
+      faintest: {maximum: 1000, minimum: 0, type: number}
+      half: {maximum: 1000000.0, minimum: 0.001, type: number}
+      usual_s: {maximum: 600, minimum: 0.01, type: number}
     type: object
   ScaleSettings:
     additionalProperties: false

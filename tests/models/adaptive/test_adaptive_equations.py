@@ -8,7 +8,9 @@ import pytest
 import yaml
 
 import earmark
+from earmark.models.adaptive.model import AdaptiveModel
 from earmark.models.adaptive.spectrum import Spectrum
+from earmark.models.weights import Weights
 from earmark.study.validation.probes import RATE, coloured, mixed, note
 
 ROOT = Path(__file__).parents[3]
@@ -140,8 +142,10 @@ def test_the_manuals_equations_give_the_models_curve(seed):
     loudness = Spectrum(RATE).push(sound[:, None], np.empty((0, 128), np.float32)).astype(float)
     expected = rebuilt(loudness)
     assert expected.max() > 20
-    found = earmark.salience(sound, RATE)["salience"][: len(expected)]
-    np.testing.assert_allclose(found, expected, rtol=0.02, atol=0.2)  # the model also removes a DC offset
+    model = AdaptiveModel(earmark.load_config().adaptive, Weights.shipped("adaptive").arrays)
+    model.rate = RATE
+    found = model.push(sound[:, None]).salience[: len(expected)]
+    np.testing.assert_allclose(found, expected, rtol=1e-3, atol=0.01)
 
 
 def test_the_manual_gives_each_setting_its_value():
