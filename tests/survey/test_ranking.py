@@ -47,7 +47,7 @@ def test_a_users_descriptor_may_have_any_scale():
 
 
 def test_another_moment_comes_before_a_second_event_of_the_same_one():
-    events = survey([1, 1, 1, 1], peak_s=[50, 10.5, 30, 10], score=[14, 18, 16, 20])
+    events = survey([1, 1, 1, 1], peak_s=[50, 10.5, 30, 10], score=[2, 4, 3, 20])
     assert events["peak_s"].tolist() == [10, 30, 50, 10.5]
 
 
