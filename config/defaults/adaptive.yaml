@@ -2,7 +2,7 @@
 adaptive:
   contrast:
     masking_db: 36 # a band this far under the others is inaudible
-    surround: 2 # the width, in regions of 16 bands, of what each band is set against
+    surround: 1.5 # the width, in regions of 16 bands, of what each band is set against
     corner_hz: 700 # lower frequencies count for less in the level
   background:
     window_s: 0.12 # the sound is averaged over this time
@@ -39,14 +39,14 @@ adaptive:
     interval: 0.6
   habituation:
     memory_s: 240 # in this time an earlier sound fades to 1/e
-    spectrum: 0.3 # a sound that differs by this much counts as a sixteenth of a hearing
+    spectrum: 0.27 # a sound that differs by this much counts as a sixteenth of a hearing
     strength: 2
   # salience = presence + max(novelty, gap, deviance)
   presence: 2.5 # the most that a familiar sound scores
   novelty:
     heard: 6.3 # for a new sound that is fully heard
-    contrast: 0.75 # for each unit of excess in the contrast
-    level: 0.7 # for each dB of excess in the level
+    contrast: 0.72 # for each unit of excess in the contrast
+    level: 0.65 # for each dB of excess in the level
     busy_level: 6 # and so much more in a busy scene, where the contrast counts for less
     busy: 7 # a scene whose usual rise is this high is half busy
   gap: 1.5 # for each dB by which the level falls under its trough

@@ -34,7 +34,7 @@ def unit(x):
 def contrast(a):
     y = 40 * np.log10(1 + a / (10 ** (-36 / 40) * np.sqrt((a**2).mean(axis=1, keepdims=True))))
     region = np.arange(128) // 16
-    around = np.exp(-0.5 * ((region[:, None] - region) / 2) ** 2)
+    around = np.exp(-0.5 * ((region[:, None] - region) / 1.5) ** 2)
     return y - y @ (around / around.sum(axis=0)), 10 * np.log10(a**4 @ h(700))[:, None]
 
 
@@ -98,7 +98,7 @@ def memory(sounds, count):
         K, usual = (1 + d2) ** -2, 2.5 + (usual - 2.5) * np.exp(-since / 24_000)
         surprise, lasts = -np.log((0.02 + W @ K) / (1 + W.sum())), slice(t + 1, t + 11)
         S[t:], S[lasts], D[lasts], U[t:] = 0, surprise * strength**2, W @ d2 / (1 + W.sum()), usual
-        H[t : t + 100] = e @ (1 + ((sound - heard)[:, :128] ** 2).sum(axis=1) * (0.25 / 0.3) ** 2) ** -4
+        H[t : t + 100] = e @ (1 + ((sound - heard)[:, :128] ** 2).sum(axis=1) * (0.25 / 0.27) ** 2) ** -4
         usual += (min(surprise, 2.5) - usual) / min(n + 2, 24)
         times, heard, C = np.r_[times, t], np.vstack([heard, sound]), np.r_[0, K * (1 + 0.5 * C)]
         wait = int(1.25 * since) + 2
@@ -122,7 +122,7 @@ def rebuilt(a):
         Q.append(Q[-1] + (min(each, 3 * Q[-1] + 1) - Q[-1]) / 400)
     S, D, U, H = memory(list(onsets(a, count)), count)
     r, b = np.maximum(R - 4.8, 0), s(np.array(Q[1:]) ** 2, 7**2)
-    novelty = (6.3 * s(r, 4.5) + np.hypot(0.75 * (1 - b) * X, (0.7 + 6 * b**2) * louder)) / (1 + 2 * H)
+    novelty = (6.3 * s(r, 4.5) + np.hypot(0.72 * (1 - b) * X, (0.65 + 6 * b**2) * louder)) / (1 + 2 * H)
     deviance = (
         S * (4.2 + 15 * s(D, 25)) * np.maximum(np.sqrt(S / 2) / (1 + (U / 1.35) ** 12), 0.33 * s(r, 52))
     )

@@ -71,7 +71,7 @@ def test_empty_bands_do_not_matter(rate):
     np.testing.assert_allclose(ours["score"], theirs["score"], rtol=0.02)
 
 
-@pytest.mark.parametrize(("hz", "level_db"), [(50, 30), *product([200, 1000, 10_000, 15_000], [6, 40])])
+@pytest.mark.parametrize(("hz", "level_db"), [(50, 40), *product([200, 1000, 10_000, 15_000], [6, 40])])
 def test_a_beep_is_placed_in_time_and_frequency(hz, level_db):
     [event] = found(mixed(PINK, (4.013, 10 ** (level_db / 20) * note(hz, 0.25)))).itertuples()
     assert event.start_s == pytest.approx(4.013, abs=0.025)

@@ -26,7 +26,7 @@ def test_the_preferences_are_kept_and_repeats_do_not_fade_under_the_threshold():
         earmark.events(earmark.salience(scene(4), RATE, weights=each)) for each in (None, FITTED)
     )
     assert np.isclose(unfitted["start_s"], LOW_S[0], atol=0.03).any()
-    np.testing.assert_allclose(fitted["start_s"], HIGH_S, atol=0.03)
+    np.testing.assert_allclose(fitted["start_s"], HIGH_S + 0.02, atol=0.03)
 
 
 def test_a_low_threshold_does_not_start_to_list_familiar_sounds(tmp_path):

@@ -15,7 +15,7 @@ _HOLD = 400  # frames: a band that never dips for one to two times this long has
 _FLICKER = np.exp((50 / np.sqrt(np.diff(EDGES_HZ) + 30) + 0.3) / DB).astype(np.float32)
 _DIP_DB, _FALL_DB = 12, 0.6  # a level that drops this far, and by more than this in a frame, has ended
 # An onset of this strength ends a sound that has been this clear for this many frames.
-_NEW_SOUND, _CLEAR_DB, _SHORTEST = 5, 3, 8
+_NEW_SOUND, _CLEAR_DB, _SHORTEST = 1.5, 3, 8
 
 
 class _State(NamedTuple):

@@ -12,7 +12,7 @@ from earmark.models.weights import FORMAT_VERSION, Weights
 # Thresholds then and now that equally many sounds pass, in recordings of birds and of meetings.
 _THEN, _NOW = (0, 2, 8, 12, 30, 60), (0, 6, 10, 12, 17.5, 45)
 _FAMILIAR = 12  # a curve of novelty alone left out familiar sounds, which now score up to this
-_FADING = 0.1  # with so much of the habituation, as many repeats of a faint call pass as then
+_FADING = 0.05  # with so much of the habituation, as many repeats of a faint call pass as then
 # The traits are the same. These parts of their old weights lower an unwanted sound about as far.
 _FOR_SALIENCE, _FOR_LEVEL = 0.8, 0.35
 
