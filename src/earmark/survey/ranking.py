@@ -12,8 +12,8 @@ MOMENT_S = 2.5  # on each side of an event: true seconds, but as played for soun
 # How much an event's surroundings count beside its own sound, in its group and in what it stands for.
 GROUP_CONTEXT, ORDER_CONTEXT = 1.25, 0.6
 APPEAL_POWER = 4.0  # appeal = (prominence x rarity) ** this
-HALF_PROMINENT = 0.125  # prominence rises steeply here, so that among clear sounds rarity decides
-APPEAL_WEIGHT = 0.05  # beside the share of the survey that an event newly stands for
+HALF_PROMINENT = 0.12  # prominence levels off, so that among clear sounds rarity decides
+APPEAL_WEIGHT = 0.06  # beside the share of the survey that an event newly stands for
 MOST_COVER = 0.1  # that share levels off towards this, so that a rare sound can precede a common one
 LIKENESS_WIDTH = 0.7  # likeness = exp(-(distance / this) ** 2)
 CROWDING_POWER = 0.55  # an event that is like n others counts as 1 / n ** this
@@ -79,8 +79,8 @@ def _prominence(events: pd.DataFrame) -> np.ndarray:
     columns = events[["score", "snr_db"]].astype(float).clip(lower=1e-9)
     high = columns.groupby([events["speed"], events["rumble"]]).transform("quantile", 0.95)
     salience = columns["score"] / high["score"] * high["snr_db"]
-    both = salience / salience.quantile(0.95) * columns["snr_db"] / columns["snr_db"].quantile(0.95)
-    return (both**3 / (both**3 + HALF_PROMINENT**3)).to_numpy()
+    both = salience / salience.quantile(0.95) * (columns["snr_db"] / columns["snr_db"].quantile(0.95)) ** 1.5
+    return ((1 + HALF_PROMINENT) * both / (both + HALF_PROMINENT)).to_numpy()
 
 
 def _in_context(points: np.ndarray, around: np.ndarray, weight: float) -> np.ndarray:
