@@ -35,7 +35,7 @@ def contrast(a):
     y = 40 * np.log10(1 + a / (10 ** (-36 / 40) * np.sqrt((a**2).mean(axis=1, keepdims=True))))
     region = np.arange(128) // 16
     around = np.exp(-0.5 * ((region[:, None] - region) / 1.5) ** 2)
-    return y - y @ (around / around.sum(axis=0)), 10 * np.log10(a**4 @ h(700))[:, None]
+    return y - y @ (around / around.sum(axis=0)), 40 / 3 * np.log10(a**3 @ h(700))[:, None]
 
 
 def first_ceiling(opening, window):

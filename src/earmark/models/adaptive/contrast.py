@@ -17,24 +17,25 @@ def contrast(loudness: np.ndarray, settings: ContrastSettings) -> tuple[np.ndarr
     """
     surround = np.exp(-0.5 * (_APART / settings.surround) ** 2)
     surround = (surround / surround.sum(axis=1, keepdims=True) * REGIONS / BANDS).astype(np.float32)
-    bands, power = np.empty_like(loudness), np.empty((len(loudness), 1), np.float32)
+    bands, total = np.empty_like(loudness), np.empty((len(loudness), 1), np.float32)
     masking = np.float32(np.exp(-settings.masking_db / DB))
-    _mask(loudness, masking, high_pass(settings.corner_hz), bands, power)
+    _mask(loudness, masking, high_pass(settings.corner_hz), bands, total)
     _inhibit(np.log(bands, out=bands), surround)  # NumPy's logarithm is vectorised, and numba's is not
-    return bands, DB / 4 * np.log(power)
+    return bands, DB / 3 * np.log(total)
 
 
 @kernel
 def _mask(
-    loudness: np.ndarray, masking: float, weights: np.ndarray, bands: np.ndarray, power: np.ndarray
+    loudness: np.ndarray, masking: float, weights: np.ndarray, bands: np.ndarray, total: np.ndarray
 ) -> None:
     """What lies far under the rest is inaudible, be it hiss, rounding or an empty band."""
     for frame in range(len(loudness)):
-        squares, fourths = np.float32(0), SILENT**4
+        # Between the power, which the loudest band decides, and the loudness, to which all add.
+        squares, cubes = np.float32(0), SILENT**3
         for band in range(BANDS):
             square = loudness[frame, band] * loudness[frame, band]
-            squares, fourths = squares + square, fourths + weights[band] * square * square
-        power[frame, 0], mask = fourths, max(masking * np.sqrt(squares / np.float32(BANDS)), SILENT)
+            squares, cubes = squares + square, cubes + weights[band] * square * loudness[frame, band]
+        total[frame, 0], mask = cubes, max(masking * np.sqrt(squares / np.float32(BANDS)), SILENT)
         for band in range(BANDS):
             bands[frame, band] = loudness[frame, band] / mask + np.float32(1)
 

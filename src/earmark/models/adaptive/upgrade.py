@@ -10,8 +10,9 @@ from earmark.models.adaptive.readout import Preferences
 from earmark.models.weights import FORMAT_VERSION, Weights
 
 # Thresholds then and now that equally many sounds pass, in recordings of birds and of meetings.
-_THEN, _NOW = (0, 2, 8, 12, 30, 60), (0, 6, 10, 12, 17.5, 45)
-_FAMILIAR = 12  # a curve of novelty alone left out familiar sounds, which now score up to this
+# Each is then a tenth lower, so that the repeats of a wanted call are not lost.
+_THEN, _NOW = (0, 2, 8, 12, 30, 60), (0, 5.5, 9, 11, 16, 41)
+_FAMILIAR = 11  # a curve of novelty alone left out familiar sounds, which now score up to this
 _FADING = 0.05  # with so much of the habituation, as many repeats of a faint call pass as then
 # The traits are the same. These parts of their old weights lower an unwanted sound about as far.
 _FOR_SALIENCE, _FOR_LEVEL = 0.8, 0.35
